@@ -21,15 +21,7 @@ if(DEJAFAIL_SANITIZE)
   add_link_options(-fsanitize=${DEJAFAIL_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-set(oldest_sqlite 3.35) # for ON CONFLICT DO UPDATE with no column named
-pkg_check_modules(LINKED_LIBS REQUIRED IMPORTED_TARGET sqlite3>=${oldest_sqlite} libcjson libpcre2-8 libxxhash nettle
-                  expat zlib)
-# These are loaded on first use (src/base/library.h), so the program takes only their headers.
-pkg_check_modules(LOADED_LIBS REQUIRED IMPORTED_TARGET libarchive libcurl libmicrohttpd)
-find_library(CSV_LIBRARY csv REQUIRED)
-
+include(cmake/Libraries.cmake)
 include(cmake/Embed.cmake)
 
 # Every .c file below the named folders.
@@ -40,19 +32,21 @@ function(dejafail_sources result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-dejafail_sources(core_sources src/base src/model src/text src/signature src/diagnose src/fixes src/match src/known
-                 src/store importers src/kb)
-add_library(dejafail_core STATIC ${core_sources})
-target_include_directories(dejafail_core PUBLIC src . ${LOADED_LIBS_INCLUDE_DIRS})
-target_link_libraries(dejafail_core PUBLIC PkgConfig::LINKED_LIBS ${CSV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
-dejafail_embed(dejafail_core migrations migrations "*.sql")
-dejafail_embed(dejafail_core schema schema "*.sql")
-dejafail_stamp(dejafail_core src/text src/signature src/diagnose src/fixes data/rules src/kb/derive.c src/kb/log.c
-               src/match/words.c src/match/document.c)
-include(cmake/Rules.cmake)
-include(cmake/Known.cmake)
+# Apart from the core, so that the programs in src/indexers can use it.
+dejafail_sources(base_sources src/base src/os)
+add_library(dejafail_base STATIC ${base_sources})
+target_include_directories(dejafail_base PUBLIC src .)
+target_link_libraries(dejafail_base PUBLIC dejafail_libraries)
 
-dejafail_sources(app_sources src/http src/render src/sync src/remote src/server src/cli)
+dejafail_sources(core_sources src/model src/text src/signature src/diagnose src/fixes src/match src/known src/store
+                 importers src/kb)
+add_library(dejafail_core STATIC ${core_sources})
+target_link_libraries(dejafail_core PUBLIC dejafail_base)
+foreach(part Diagnose Fixes Known Store)
+  include(cmake/${part}.cmake)
+endforeach()
+
+dejafail_sources(app_sources src/params src/http src/render src/sync src/remote src/server src/cli)
 list(FILTER app_sources EXCLUDE REGEX "/src/cli/main\\.c$")
 add_library(dejafail_app STATIC ${app_sources})
 target_link_libraries(dejafail_app PUBLIC dejafail_core)

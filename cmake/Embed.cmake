@@ -29,3 +29,22 @@ function(_dejafail_generate target stem script files)
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# Builds the program dejafail_index_NAME from src/indexers/NAME.c and SOURCES. It is run as `PROGRAM OUTPUT.c INPUT...`,
+# and what it writes is compiled into TARGET. INPUTS are globs, and both lists are relative to the top folder.
+function(dejafail_index target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;INPUTS")
+  if(NOT TARGET dejafail_index_${name})
+    add_executable(dejafail_index_${name} src/indexers/${name}.c src/indexers/indexer.c ${arg_SOURCES})
+    target_link_libraries(dejafail_index_${name} PRIVATE dejafail_base)
+  endif()
+  file(GLOB inputs CONFIGURE_DEPENDS ${arg_INPUTS})
+  set(stem "${PROJECT_BINARY_DIR}/generated/${target}_${name}")
+  file(CONFIGURE OUTPUT "${stem}.txt" CONTENT "@inputs@" @ONLY) # so that removing a file counts as a change
+  add_custom_command(
+    OUTPUT "${stem}.c"
+    COMMAND dejafail_index_${name} "${stem}.c" ${inputs}
+    DEPENDS dejafail_index_${name} ${inputs} "${stem}.txt"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${stem}.c")
+endfunction()

@@ -2,9 +2,10 @@
 # Includes point one way, down the flow in docs/architecture.md. Each folder may include itself and those listed.
 set -euo pipefail
 
-outside="base model kb/kb.h kb/tokens.h"
+outside="base model kb/kb.h kb/access_tokens.h"
 declare -A allowed=(
-  [base]=""
+  [base]="os"
+  [os]="base"
   [model]="base"
   [text]="base model"
   [signature]="base model text"
@@ -15,12 +16,14 @@ declare -A allowed=(
   [store]="base model match"
   [importers]="base model text match/patterns.h"
   [kb]="base model text signature diagnose fixes match known store importers"
+  [indexers]="base model text signature diagnose fixes match known"
+  [params]="$outside"
   [http]="base"
   [render]="base"
   [sync]="$outside http"
-  [remote]="$outside http"
-  [server]="$outside"
-  [cli]="$outside http render sync remote server"
+  [remote]="$outside params http"
+  [server]="$outside params"
+  [cli]="$outside params http render sync remote server"
 )
 
 status=0
@@ -29,7 +32,7 @@ while IFS=: read -r file line text; do
   folder=${folder%%/*}
   header=${text#*[\"<]}
   header=${header%[\">]*}
-  list=" $folder ${allowed[$folder]?no layer is named $folder} "
+  list=" $folder os ${allowed[$folder]?no layer is named $folder} "
   [[ $folder != store ]] || list+="sqlite3.h "
   if [[ $list != *" ${header%%/*} "* && $list != *" $header "* ]]; then
     echo "$file:$line: $folder may not include $header" >&2

@@ -1,6 +1,6 @@
 /* token add, list and revoke. */
 #include "cli/backend.h"
-#include "kb/tokens.h"
+#include "kb/access_tokens.h"
 
 enum { ACCESS_WIDTH = 7, DATE_WIDTH = 12 };
 

@@ -183,22 +183,22 @@ static void add_changes(const dj_thread *thread, const dj_report *report, dj_are
 }
 
 static void add_sibling(const dj_report *report, const dj_statement *statement, dj_arena *arena, dj_mined *mined) {
-    dj_sibling sibling = {.duplicate = statement->says & DJ_SAYS_DUPLICATE};
+    dj_issue_link sibling = {.duplicate = statement->says & DJ_SAYS_DUPLICATE};
     if (!dj_reference_resolve(statement->issue, report, &sibling.issue)) {
         return;
     }
-    for (size_t i = 0; i < mined->siblings.count; i++) {
-        dj_sibling *known = &mined->siblings.items[i];
+    for (size_t i = 0; i < mined->issue_links.count; i++) {
+        dj_issue_link *known = &mined->issue_links.items[i];
         if (dj_str_equal(known->issue.key, sibling.issue.key) &&
             dj_str_equal_nocase(known->issue.project, sibling.issue.project)) {
             known->duplicate = known->duplicate || sibling.duplicate;
             return;
         }
     }
-    if (mined->siblings.count < (sibling.duplicate ? 2 * MOST_SIBLINGS : MOST_SIBLINGS)) {
+    if (mined->issue_links.count < (sibling.duplicate ? 2 * MOST_SIBLINGS : MOST_SIBLINGS)) {
         sibling.issue =
             (dj_issue_name){dj_arena_copy(arena, sibling.issue.project), dj_arena_copy(arena, sibling.issue.key)};
-        DJ_PUSH(arena, &mined->siblings, sibling);
+        DJ_PUSH(arena, &mined->issue_links, sibling);
     }
 }
 

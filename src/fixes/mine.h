@@ -18,11 +18,11 @@ typedef struct {
 typedef struct {
     dj_issue_name issue;
     bool duplicate; /* "duplicate of", which is stronger than "see" */
-} dj_sibling;
+} dj_issue_link;
 
 typedef struct {
     DJ_LIST(dj_mined_fix) fixes; /* best first */
-    DJ_LIST(dj_sibling) siblings;
+    DJ_LIST(dj_issue_link) issue_links;
 } dj_mined;
 
 /* Holds lazily compiled patterns, so it belongs to one thread at a time. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
-#include "kb/refresh.h"
+#include "kb/derive/refresh.h"
 #include "kb/rule_files.h"
 #include "store/reports.h"
 #include "store/settings.h"

@@ -4,8 +4,8 @@
 
 #include "diagnose/diagnose.h"
 #include "fixes/mine.h"
-#include "kb/builtin.h"
 #include "kb/kb.h"
+#include "kb/query/builtin.h"
 #include "store/store.h"
 
 struct dj_kb {

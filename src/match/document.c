@@ -1,7 +1,7 @@
 #include "match/document.h"
 
 #include "base/map.h"
-#include "match/words.h"
+#include "match/search_terms.h"
 
 /* Shorter parts are in too many names to find any of them. */
 enum { SHORTEST_PART = 3 };

@@ -1,6 +1,6 @@
 #include "match/query.h"
 
-#include "match/words.h"
+#include "match/search_terms.h"
 
 /* Takes the next quotation, or run of text between spaces, off `rest`. */
 static bool next_phrase(dj_str *rest, dj_str *phrase) {

@@ -2,7 +2,7 @@
 #ifndef DJ_MATCH_RARITY_H
 #define DJ_MATCH_RARITY_H
 
-#include "match/words.h"
+#include "match/search_terms.h"
 
 /* That of a word which any text may hold. */
 #define DJ_COMMON_SHARE 0.3

@@ -1,6 +1,6 @@
 #include "match/snippet.h"
 
-#include "match/words.h"
+#include "match/search_terms.h"
 
 /* In bytes: a snippet, the part of it before the first hit, and the part in which its hits start. */
 enum { SNIPPET_SIZE = 200, LEAD_SIZE = 60, HIT_SPAN = 110 };

@@ -1,6 +1,6 @@
 #include "match/zones.h"
 
-#include "match/words.h"
+#include "match/search_terms.h"
 
 enum {
     TITLE_LIMIT = 512,

@@ -154,7 +154,7 @@ static void parse_history(parser *parse, const cJSON *object, dj_record *record)
                 (dj_membership){
                     .part = dj_json_str(item, "part"),
                     .line = dj_json_int(item, "line"),
-                    .home = failure_id(parse, item, "failure"),
+                    .premerge_id = failure_id(parse, item, "failure"),
                     .split = dj_json_bool(item, "split"),
                 });
     }

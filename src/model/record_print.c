@@ -149,7 +149,7 @@ static void add_history(cJSON *object, const dj_record *record) {
         cJSON *item = dj_json_add_object(memberships, NULL);
         dj_json_add_optional(item, "part", place->part);
         dj_json_add_int(item, "line", place->line);
-        dj_json_add_id(item, "failure", DJ_ID_FAILURE, place->home);
+        dj_json_add_id(item, "failure", DJ_ID_FAILURE, place->premerge_id);
         dj_json_add_bool(item, "split", place->split);
     }
     cJSON *fixes = add_list(object, "fixes", record->fixes.count);

@@ -8,9 +8,9 @@
 typedef struct {
     dj_str part; /* empty for the body; else as dj_report_part names it */
     int64_t line;
-    int64_t home;    /* its failure before merges */
-    int64_t failure; /* and after */
-    bool split;      /* a person put it there, whatever its fingerprint */
+    int64_t premerge_id; /* its failure before merges */
+    int64_t failure;     /* and after */
+    bool split;          /* a person put it there, whatever its fingerprint */
 } dj_membership;
 
 typedef DJ_LIST(dj_membership) dj_memberships;

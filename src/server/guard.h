@@ -2,7 +2,7 @@
 #ifndef DJ_SERVER_GUARD_H
 #define DJ_SERVER_GUARD_H
 
-#include "kb/tokens.h"
+#include "kb/access_tokens.h"
 #include "server/routes.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "kb/tokens.h"
+#include "kb/access_tokens.h"
 #include "server/address.h"
 #include "server/request.h"
 

@@ -34,8 +34,8 @@ void dj_store_clear_fingerprints(dj_store *store) {
 }
 
 dj_membership dj_store_place_for(dj_store *store, uint64_t fingerprint, uint64_t detail) {
-    dj_membership usual = {.home = dj_store_fingerprint_home(store, fingerprint)};
-    usual.failure = usual.home ? dj_store_failure_root(store, usual.home) : 0;
+    dj_membership usual = {.premerge_id = dj_store_fingerprint_home(store, fingerprint)};
+    usual.failure = usual.premerge_id ? dj_store_failure_root(store, usual.premerge_id) : 0;
     int64_t split_home = DJ_NUMBER(store,
                                    "SELECT home FROM causes c JOIN memberships USING (report, position) "
                                    "WHERE c.split AND fingerprint = ?1 AND detail = ?2 AND NOT EXISTS "
@@ -44,13 +44,14 @@ dj_membership dj_store_place_for(dj_store *store, uint64_t fingerprint, uint64_t
     if (!split_home) {
         return usual;
     }
-    return (dj_membership){.home = split_home, .failure = dj_store_failure_root(store, split_home), .split = true};
+    return (dj_membership){
+        .premerge_id = split_home, .failure = dj_store_failure_root(store, split_home), .split = true};
 }
 
 static dj_membership take_membership(dj_query *query, dj_arena *arena) {
     dj_membership place = {.part = dj_query_text(query, arena)};
     place.line = dj_query_int(query);
-    place.home = dj_query_int(query);
+    place.premerge_id = dj_query_int(query);
     place.split = dj_query_int(query);
     place.failure = dj_query_int(query);
     return place;
@@ -75,7 +76,7 @@ dj_memberships dj_store_memberships(dj_store *store, int64_t report, dj_arena *a
 
 void dj_store_add_membership(dj_store *store, int64_t report, size_t position, const dj_membership *place) {
     DJ_RUN(store, "INSERT INTO memberships VALUES (?, ?, ?, ?, ?, ?)", DJ_INT(report), DJ_INT(position),
-           DJ_TEXT(place->part), DJ_INT(place->line), DJ_INT(place->home), DJ_INT(place->split));
+           DJ_TEXT(place->part), DJ_INT(place->line), DJ_INT(place->premerge_id), DJ_INT(place->split));
 }
 
 void dj_store_clear_memberships(dj_store *store, int64_t report) {

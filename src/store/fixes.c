@@ -65,15 +65,15 @@ bool dj_store_load_fix(dj_store *store, int64_t id, dj_arena *arena, dj_fix *fix
     return fix->text.len > 0;
 }
 
-bool dj_store_has_offers(dj_store *store, int64_t failure) {
+bool dj_store_has_fixes(dj_store *store, int64_t failure) {
     return DJ_NUMBER(store, "SELECT 1 FROM offers WHERE failure = ? AND failure > 0", DJ_INT(failure));
 }
 
-dj_fixes dj_store_report_offers(dj_store *store, int64_t report, dj_arena *arena) {
+dj_fixes dj_store_report_fixes(dj_store *store, int64_t report, dj_arena *arena) {
     return collect(DJ_QUERY(store, OFFERS "WHERE o.report = ? ORDER BY o.fix", DJ_INT(report)), arena);
 }
 
-dj_fixes dj_store_failure_offers(dj_store *store, int64_t failure, bool failed, size_t limit, dj_arena *arena) {
+dj_fixes dj_store_failure_fixes(dj_store *store, int64_t failure, bool failed, size_t limit, dj_arena *arena) {
     return collect(DJ_QUERY(store,
                             OFFERS "WHERE o.failure = ? AND o.failure > 0 AND o.standing BETWEEN ? AND ? "
                                    "ORDER BY o.standing, o.score DESC LIMIT ?",
@@ -83,7 +83,7 @@ dj_fixes dj_store_failure_offers(dj_store *store, int64_t failure, bool failed, 
 }
 
 /* Only what a person entered scores over 1, and the index tells that without reading the row. */
-dj_fixes dj_store_given_offers(dj_store *store, int64_t failure, size_t limit, dj_arena *arena) {
+dj_fixes dj_store_given_fixes(dj_store *store, int64_t failure, size_t limit, dj_arena *arena) {
     return collect(DJ_QUERY(store,
                             OFFERS "WHERE o.failure = ? AND o.failure > 0 AND o.score > 1 AND "
                                    "(f.given_to OR f.part GLOB '" DJ_PERSON_PART "*') ORDER BY +o.fix DESC LIMIT ?",

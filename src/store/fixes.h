@@ -30,11 +30,11 @@ void dj_store_add_offer(dj_store *store, const dj_fix *fix);
 void dj_store_remove_offer(dj_store *store, int64_t fix);
 /* Moves each offer of a failure that was merged or split to the one that has it now. */
 void dj_store_reassign_offers(dj_store *store, int64_t former_failure);
-bool dj_store_has_offers(dj_store *store, int64_t failure);
-dj_fixes dj_store_report_offers(dj_store *store, int64_t report, dj_arena *arena);
+bool dj_store_has_fixes(dj_store *store, int64_t failure);
+dj_fixes dj_store_report_fixes(dj_store *store, int64_t report, dj_arena *arena);
 /* The best `limit` of those that failed, or of those that did not. */
-dj_fixes dj_store_failure_offers(dj_store *store, int64_t failure, bool failed, size_t limit, dj_arena *arena);
+dj_fixes dj_store_failure_fixes(dj_store *store, int64_t failure, bool failed, size_t limit, dj_arena *arena);
 /* The newest `limit` of those that people added or moved to it. */
-dj_fixes dj_store_given_offers(dj_store *store, int64_t failure, size_t limit, dj_arena *arena);
+dj_fixes dj_store_given_fixes(dj_store *store, int64_t failure, size_t limit, dj_arena *arena);
 
 #endif

@@ -29,10 +29,10 @@ static int64_t count_of(dj_store *store, uint64_t key) {
     return DJ_NUMBER(store, "SELECT reports FROM word_counts WHERE key = ?", DJ_INT(key));
 }
 
-int64_t dj_lookup_count_words(dj_store *store, dj_probe *probe) {
+int64_t dj_lookup_count_words(dj_store *store, dj_similarity *similarity) {
     int64_t total = count_of(store, DJ_KEY_ALL_REPORTS);
-    for (size_t i = 0; total > 0 && i < probe->terms.count; i++) {
-        dj_probe_term *term = &probe->terms.items[i];
+    for (size_t i = 0; total > 0 && i < similarity->terms.count; i++) {
+        dj_similarity_term *term = &similarity->terms.items[i];
         term->reports = term->word.len ? count_of(store, term->key) : 0;
     }
     return total;
@@ -79,7 +79,7 @@ static void define_prominence(dj_store *store) {
 }
 
 /* Adds the word's weight to the newest `limit` reports that hold it. */
-static void tally(dj_store *store, const dj_probe_term *term, int64_t limit, dj_map *tallies) {
+static void tally(dj_store *store, const dj_similarity_term *term, int64_t limit, dj_map *tallies) {
     const double fixed_point = 1e9;
     /* An index word is lower-case letters and digits, which FTS5 never takes for an operator. */
     dj_query query = DJ_QUERY(store, POSTINGS, DJ_TEXT(term->word), DJ_INT(limit));
@@ -91,13 +91,13 @@ static void tally(dj_store *store, const dj_probe_term *term, int64_t limit, dj_
     }
 }
 
-static double cost_of(const dj_probe_term *term) {
+static double cost_of(const dj_similarity_term *term) {
     return (double)term->reports + SEEK_COST;
 }
 
 static int by_worth(const void *a, const void *b) {
-    const dj_probe_term *first = *(const dj_probe_term *const *)a;
-    const dj_probe_term *second = *(const dj_probe_term *const *)b;
+    const dj_similarity_term *first = *(const dj_similarity_term *const *)a;
+    const dj_similarity_term *second = *(const dj_similarity_term *const *)b;
     double difference = second->weight / cost_of(second) - first->weight / cost_of(first);
     return difference != 0 ? (difference > 0) - (difference < 0) : (first > second) - (first < second);
 }
@@ -112,11 +112,11 @@ static int by_tally(const void *a, const void *b) {
 }
 
 /* Reads the words that give most for their cost, until the budget is spent. */
-static void tally_words(dj_store *store, const dj_probe *probe, dj_arena *arena, dj_map *tallies) {
-    DJ_LIST(const dj_probe_term *) words = {0};
-    for (size_t i = 0; i < probe->terms.count; i++) {
-        if (probe->terms.items[i].reports > 0) {
-            DJ_PUSH(arena, &words, &probe->terms.items[i]);
+static void tally_words(dj_store *store, const dj_similarity *similarity, dj_arena *arena, dj_map *tallies) {
+    DJ_LIST(const dj_similarity_term *) words = {0};
+    for (size_t i = 0; i < similarity->terms.count; i++) {
+        if (similarity->terms.items[i].reports > 0) {
+            DJ_PUSH(arena, &words, &similarity->terms.items[i]);
         }
     }
     if (words.count == 0) {
@@ -126,7 +126,7 @@ static void tally_words(dj_store *store, const dj_probe *probe, dj_arena *arena,
     define_prominence(store);
     double budget = POSTING_BUDGET;
     for (size_t i = 0; i < words.count; i++) {
-        const dj_probe_term *term = words.items[i];
+        const dj_similarity_term *term = words.items[i];
         if (cost_of(term) <= budget) {
             tally(store, term, INT64_MAX, tallies);
             budget -= cost_of(term);
@@ -136,11 +136,11 @@ static void tally_words(dj_store *store, const dj_probe *probe, dj_arena *arena,
     }
 }
 
-dj_ids dj_lookup_candidates(dj_store *store, const dj_probe *probe, const dj_filter *filter, size_t limit,
+dj_ids dj_lookup_candidates(dj_store *store, const dj_similarity *similarity, const dj_filter *filter, size_t limit,
                             dj_arena *arena) {
     dj_ids reports = {0};
     dj_map tallies = {0};
-    tally_words(store, probe, arena, &tallies);
+    tally_words(store, similarity, arena, &tallies);
     if (tallies.count) {
         qsort(tallies.entries, tallies.count, sizeof *tallies.entries, by_tally);
     }

@@ -2,17 +2,17 @@
 #ifndef DJ_STORE_LOOKUP_H
 #define DJ_STORE_LOOKUP_H
 
-#include "match/probe.h"
+#include "match/similarity.h"
 #include "model/stored.h"
 #include "store/store.h"
 
 /* Defines the SQL function that a search needs. Call it on each new connection. */
 void dj_lookup_connect(dj_store *store);
 
-/* Fills in how many reports hold each of the probe's words, and gives the number of all reports. */
-int64_t dj_lookup_count_words(dj_store *store, dj_probe *probe);
-/* Up to `limit` reports that pass the filter and may be like the weighed probe. Its cost has a fixed ceiling. */
-dj_ids dj_lookup_candidates(dj_store *store, const dj_probe *probe, const dj_filter *filter, size_t limit,
+/* Fills in how many reports hold each of the similarity's words, and gives the number of all reports. */
+int64_t dj_lookup_count_words(dj_store *store, dj_similarity *similarity);
+/* Up to `limit` reports that pass the filter and may be like the weighed similarity. Its cost has a fixed ceiling. */
+dj_ids dj_lookup_candidates(dj_store *store, const dj_similarity *similarity, const dj_filter *filter, size_t limit,
                             dj_arena *arena);
 /* Whether it was closed as done or has a fix that worked, and is no duplicate. */
 bool dj_lookup_is_solved(dj_store *store, int64_t report);

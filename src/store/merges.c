@@ -4,10 +4,10 @@
 #include "store/fixes.h"
 #include "store/sql.h"
 
-static dj_homes collect(dj_query query, dj_arena *arena) {
-    dj_homes homes = {0};
+static dj_merge_parts collect(dj_query query, dj_arena *arena) {
+    dj_merge_parts homes = {0};
     while (dj_query_row(&query)) {
-        dj_home home = {.id = dj_query_int(&query)};
+        dj_merge_part home = {.id = dj_query_int(&query)};
         home.joined = dj_query_int(&query);
         home.causes = dj_query_int(&query);
         DJ_PUSH(arena, &homes, home);
@@ -15,11 +15,11 @@ static dj_homes collect(dj_query query, dj_arena *arena) {
     return homes;
 }
 
-dj_homes dj_store_merged_failures(dj_store *store, dj_arena *arena) {
+dj_merge_parts dj_store_merged_failures(dj_store *store, dj_arena *arena) {
     return collect(dj_query_plain(store, "SELECT failure, joined, 0 FROM merges ORDER BY failure"), arena);
 }
 
-dj_homes dj_store_homes(dj_store *store, int64_t failure, dj_arena *arena) {
+dj_merge_parts dj_store_merge_parts(dj_store *store, int64_t failure, dj_arena *arena) {
     return collect(DJ_QUERY(store,
                             "SELECT id, joined, causes FROM failures LEFT JOIN merges ON merges.failure = id LEFT JOIN "
                             "(SELECT home, count(*) AS causes FROM causes JOIN memberships USING (report, position) "
@@ -29,7 +29,7 @@ dj_homes dj_store_homes(dj_store *store, int64_t failure, dj_arena *arena) {
                    arena);
 }
 
-dj_str dj_store_home_text(dj_store *store, int64_t failure, int64_t home, dj_arena *arena) {
+dj_str dj_store_merge_part_text(dj_store *store, int64_t failure, int64_t home, dj_arena *arena) {
     return dj_query_first_text(DJ_QUERY(store,
                                         "SELECT text FROM causes JOIN memberships USING (report, position) "
                                         "WHERE failure = ? AND home = ? ORDER BY report LIMIT 1",
@@ -71,7 +71,7 @@ void dj_store_merge_failures(dj_store *store, int64_t into, int64_t failure) {
     }
 }
 
-void dj_store_set_home(dj_store *store, const dj_home *home, int64_t root) {
+void dj_store_set_home(dj_store *store, const dj_merge_part *home, int64_t root) {
     DJ_RUN(store,
            "UPDATE failures SET unmerged = unmerged OR (?1 = ?2 AND merged_into IS NOT NULL), "
            "merged_into = nullif(?2, ?1) WHERE id = ?1",

@@ -418,7 +418,7 @@ static void finds_siblings(void **state) {
     for (size_t i = 0; i < DJ_COUNT(cases); i++) {
         dj_report report = report_of("", THREAD(dj_arena_printf(&arena, "dev: %s", cases[i][0]).ptr));
         dj_mined mined = mine(&report);
-        const dj_sibling *found = mined.siblings.count ? mined.siblings.items : NULL;
+        const dj_issue_link *found = mined.issue_links.count ? mined.issue_links.items : NULL;
         assert_str(found ? dj_arena_printf(&arena, "%s %s %s", found->duplicate ? "duplicate" : "see",
                                            found->issue.project.ptr, found->issue.key.ptr)
                          : DJ_STR(""),

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "fuzz/fuzz.h"
-#include "kb/scrub.h"
+#include "kb/derive/scrub.h"
 #include "model/combine.h"
 
 static bool parse(dj_str text, dj_arena *arena, dj_record *scrubbed) {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "fuzz.h"
-#include "match/probe.h"
+#include "match/similarity.h"
 #include "match/snippet.h"
 
 static bool holds_only_words(dj_str text, const char *also) {
@@ -26,16 +26,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     dj_document_prepare(&arena, &text, &document);
     dj_search_query query = dj_search_query_parse(&arena, text.body);
     dj_snippet(&arena, &query, &text);
-    dj_probe probe;
-    dj_probe_init(&probe, &arena, &text);
-    dj_probe_weigh(&probe, 1);
-    double score = dj_probe_compare(&probe, &arena, &text, true);
-    dj_probe_explain(&probe, &arena);
+    dj_similarity similarity;
+    dj_similarity_init(&similarity, &arena, &text);
+    dj_similarity_weigh(&similarity, 1);
+    double score = dj_similarity_compare(&similarity, &arena, &text, true);
+    dj_similarity_explain(&similarity, &arena);
     if (!holds_only_words(document.words.body, " ") || !holds_only_words(document.parts, " ") ||
         !holds_only_words(query.expression, " ()\"ANDOR") || !(score >= 0 && score <= 1)) {
         abort();
     }
-    dj_probe_free(&probe);
+    dj_similarity_free(&similarity);
     dj_arena_free(&arena);
     return 0;
 }

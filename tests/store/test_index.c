@@ -64,11 +64,11 @@ static bool holds(dj_ids ids, int64_t id) {
 
 static int64_t reports_with(const char *word) {
     assert_ok(dj_index_flush(store, &error), &error);
-    dj_probe probe;
-    dj_probe_init(&probe, &arena, &(dj_document_text){.title = dj_str_of(word)});
-    dj_lookup_count_words(store, &probe);
-    dj_probe_free(&probe);
-    return probe.terms.items[0].reports;
+    dj_similarity similarity;
+    dj_similarity_init(&similarity, &arena, &(dj_document_text){.title = dj_str_of(word)});
+    dj_lookup_count_words(store, &similarity);
+    dj_similarity_free(&similarity);
+    return similarity.terms.items[0].reports;
 }
 
 static bool index_holds_bytes(const char *bytes) {

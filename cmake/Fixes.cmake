@@ -1,0 +1,1 @@
+# The phrases by which fixes are mined from threads.

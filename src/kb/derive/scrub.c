@@ -1,0 +1,141 @@
+#include "kb/derive/scrub.h"
+
+#include "base/utf8.h"
+#include "model/combine.h"
+#include "text/redact.h"
+
+static dj_str copy_mended(dj_arena *arena, dj_str text, dj_str (*copy)(dj_arena *, dj_str)) {
+    if (dj_utf8_valid_length(text) == text.len && dj_str_find(text, DJ_STR("\r\n")) == DJ_ABSENT) {
+        return text.len ? copy(arena, text) : DJ_STR("");
+    }
+    dj_buf mended = {0};
+    dj_str rest = text;
+    for (dj_str line; dj_str_next(&rest, '\n', &line);) {
+        bool ends = rest.len || dj_str_ends(text, "\n");
+        while (ends && dj_str_ends(line, "\r")) {
+            line.len--;
+        }
+        dj_utf8_mend(&mended, line);
+        dj_buf_puts(&mended, ends ? "\n" : "");
+    }
+    dj_str result = copy(arena, dj_buf_str(&mended));
+    arena->failed |= mended.status != DJ_OK;
+    dj_buf_free(&mended);
+    return result;
+}
+
+dj_str dj_scrub_text(dj_arena *arena, dj_str text) {
+    return copy_mended(arena, text, dj_redact);
+}
+
+static void scrub(dj_arena *arena, dj_str *text) {
+    *text = dj_scrub_text(arena, *text);
+}
+
+/* For names and keys, which identify and hold no secrets. */
+static void mend(dj_arena *arena, dj_str *text) {
+    *text = copy_mended(arena, *text, dj_arena_copy);
+}
+
+static void scrub_line(dj_arena *arena, dj_str *text) {
+    *text = dj_scrub_text(arena, dj_str_trim(*text));
+    for (size_t i = 0; i < text->len; i++) {
+        if (dj_is_space(text->ptr[i])) {
+            ((char *)text->ptr)[i] = ' '; /* the copy is ours */
+        }
+    }
+}
+
+static void *copy_items(dj_arena *arena, const void *items, size_t *count, size_t *capacity, size_t item_size) {
+    void *copy = *count ? dj_arena_alloc(arena, *count, item_size) : NULL;
+    *count = *capacity = copy ? *count : 0;
+    return copy ? memcpy(copy, items, *count * item_size) : NULL;
+}
+
+/* Moves a list's items into the arena, and loops over them. */
+#define EACH_COPIED(arena, list, i)                                                                                    \
+    (list).items = copy_items((arena), (list).items, &(list).count, &(list).capacity, sizeof *(list).items);           \
+    for (size_t i = 0; (i) < (list).count; (i)++) /* NOLINT(bugprone-macro-parentheses): it declares `i` */
+
+static void mend_name(dj_arena *arena, dj_issue_name *name) {
+    mend(arena, &name->project);
+    mend(arena, &name->key);
+}
+
+static void scrub_thread(dj_arena *arena, dj_report *report) {
+    EACH_COPIED(arena, report->comments, i) {
+        mend(arena, &report->comments.items[i].author);
+        scrub(arena, &report->comments.items[i].url);
+        scrub(arena, &report->comments.items[i].body);
+    }
+    dj_report_sort_comments(arena, report);
+    EACH_COPIED(arena, report->changes, i) {
+        dj_change *change = &report->changes.items[i];
+        change->issue = report->name;
+        mend(arena, &change->name);
+        mend(arena, &change->author);
+        scrub(arena, &change->url);
+        scrub_line(arena, &change->title);
+    }
+}
+
+static void scrub_report(dj_arena *arena, dj_report *report) {
+    mend_name(arena, &report->name);
+    mend(arena, &report->source);
+    mend(arena, &report->author);
+    scrub(arena, &report->url);
+    scrub(arena, &report->body);
+    scrub_line(arena, &report->title);
+    scrub_line(arena, &report->resolution);
+    EACH_COPIED(arena, report->labels, i) {
+        scrub_line(arena, &report->labels.items[i]);
+    }
+    EACH_COPIED(arena, report->patterns, i) {
+        EACH_COPIED(arena, report->patterns.items[i].steps, step) {
+            mend(arena, &report->patterns.items[i].steps.items[step]); /* redacting would change what it matches */
+        }
+    }
+    scrub_thread(arena, report);
+}
+
+/* The key may be all that shows a value to be a secret, as in token=..., so they are redacted together. */
+static void scrub_meta(dj_arena *arena, dj_pair *pair) {
+    scrub(arena, &pair->key);
+    dj_str both = dj_scrub_text(arena, dj_arena_printf(arena, "%.*s=%.*s", DJ_FMT(pair->key), DJ_FMT(pair->value)));
+    pair->value = dj_str_from(both, pair->key.len + 1);
+}
+
+dj_record dj_scrub_record(dj_arena *arena, const dj_record *record) {
+    dj_record copy = *record;
+    scrub_report(arena, &copy.report);
+    EACH_COPIED(arena, copy.occurrences, i) {
+        dj_occurrence *where = &copy.occurrences.items[i].where;
+        mend(arena, &where->project);
+        scrub(arena, &where->url);
+        EACH_COPIED(arena, where->meta, pair) {
+            scrub_meta(arena, &where->meta.items[pair]);
+        }
+    }
+    EACH_COPIED(arena, copy.memberships, i) {
+        mend(arena, &copy.memberships.items[i].part);
+    }
+    EACH_COPIED(arena, copy.fixes, i) {
+        mend(arena, &copy.fixes.items[i].part);
+        mend(arena, &copy.fixes.items[i].author);
+        scrub(arena, &copy.fixes.items[i].url);
+        scrub(arena, &copy.fixes.items[i].text);
+        EACH_COPIED(arena, copy.fixes.items[i].votes, vote) {
+            mend(arena, &copy.fixes.items[i].votes.items[vote].voter);
+        }
+    }
+    EACH_COPIED(arena, copy.mismatches, i) {
+        mend(arena, &copy.mismatches.items[i].key);
+        scrub(arena, &copy.mismatches.items[i].text);
+    }
+    mend_name(arena, &copy.duplicate.duplicate);
+    mend_name(arena, &copy.duplicate.original);
+    mend(arena, &copy.setting.area);
+    mend(arena, &copy.setting.name);
+    copy.setting.value = dj_arena_copy(arena, copy.setting.value);
+    return copy;
+}

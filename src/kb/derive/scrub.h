@@ -1,0 +1,10 @@
+#ifndef DJ_KB_DERIVE_SCRUB_H
+#define DJ_KB_DERIVE_SCRUB_H
+
+#include "model/record.h"
+
+/* A deep copy in the arena, as it may be stored: valid UTF-8, with LF line ends, and redacted. */
+dj_record dj_scrub_record(dj_arena *arena, const dj_record *record);
+dj_str dj_scrub_text(dj_arena *arena, dj_str text);
+
+#endif

@@ -1,0 +1,10 @@
+#ifndef DJ_KB_EDIT_FIX_H
+#define DJ_KB_EDIT_FIX_H
+
+#include "kb/edit/owner.h"
+
+/* Adds a person's fix, and gives its id. Notes in `document` if redaction changed its text. */
+dj_status dj_enter_fix(dj_kb *kb, const dj_owner *owner, const dj_new_fix *fix, cJSON *document, dj_arena *arena,
+                       int64_t *id, dj_error *error);
+
+#endif

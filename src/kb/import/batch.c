@@ -1,0 +1,157 @@
+#include "kb/import/batch.h"
+
+#include "kb/derive/scrub.h"
+#include "store/pending.h"
+#include "store/settings.h"
+
+enum {
+    BATCH_BYTES = 8 << 20,              /* about half a second of work: other writers wait no longer */
+    MOST_BYTES_AHEAD = 5 * BATCH_BYTES, /* a batch with what was derived from it ahead */
+};
+
+static dj_status begin(dj_committer *committer, dj_error *error) {
+    dj_kb *kb = committer->intake.kb;
+    return committer->intake.skip_derived ? dj_kb_begin_upkeep(kb, error) : dj_kb_begin_write(kb, error);
+}
+
+static dj_status end(dj_committer *committer, dj_status status, dj_error *error) {
+    status = status == DJ_OK ? dj_record_writer_settle(&committer->intake, error) : status;
+    return dj_kb_end(committer->intake.kb, status, &committer->batch.arena, error);
+}
+
+static dj_status commit_records(dj_committer *committer, dj_error *error) {
+    DJ_TRY(begin(committer, error));
+    const dj_batch_records *batch = &committer->batch;
+    size_t derived = batch->derived_with == committer->intake.kb->rule_files_hash ? batch->derived.count : 0;
+    dj_status status = DJ_OK;
+    for (size_t i = 0; i < batch->records.count && status == DJ_OK; i++) {
+        const dj_record *record = &batch->records.items[i];
+        if (record->type == DJ_RECORD_COMMENTS && !committer->has_pending) {
+            dj_store_reset_pending(committer->intake.kb->store);
+            committer->has_pending = true;
+        }
+        status = dj_record_writer_apply(&committer->intake, record, error);
+        if (status == DJ_OK && i < derived && batch->derived.items[i]) {
+            dj_record_writer_offer(&committer->intake, batch->derived.items[i]);
+        }
+    }
+    committer->changed_few = committer->intake.jobs.count < batch->records.count / 2;
+    return end(committer, status, error);
+}
+
+static dj_status commit_pending(dj_committer *committer, dj_error *error) {
+    DJ_TRY(begin(committer, error));
+    dj_status status = DJ_OK;
+    while (status == DJ_OK && committer->has_pending && committer->batch.arena.size < BATCH_BYTES) {
+        dj_report late;
+        committer->has_pending = dj_store_take_pending(committer->intake.kb->store, &committer->batch.arena, &late);
+        status = committer->has_pending ? dj_record_writer_join(&committer->intake, &late, error) : DJ_OK;
+    }
+    return end(committer, status, error);
+}
+
+static dj_status commit_rest(dj_committer *committer, dj_pair cursor, dj_error *error) {
+    while (committer->has_pending) {
+        DJ_TRY(commit_pending(committer, error));
+    }
+    if (!cursor.key.len) {
+        return DJ_OK;
+    }
+    DJ_TRY(begin(committer, error));
+    dj_store_set(committer->intake.kb->store, DJ_AREA_CURSOR, cursor.key, cursor.value);
+    return end(committer, DJ_OK, error);
+}
+
+static void *run_committer(void *argument) {
+    dj_committer *committer = argument;
+    committer->status = commit_records(committer, &committer->error);
+    committer->is_busy = false;
+    return NULL;
+}
+
+static dj_status stick(dj_batch *batch, dj_status status, dj_error *error) {
+    if (batch->status == DJ_OK && status != DJ_OK) {
+        /* Whatever went wrong in storing, it is not the fault of the record in hand. */
+        batch->status = status == DJ_INVALID || status == DJ_TOO_LARGE || status == DJ_NOT_FOUND ? DJ_IO : status;
+        batch->error = *error;
+    } else if (batch->status != DJ_OK) {
+        *error = batch->error;
+    }
+    return batch->status;
+}
+
+dj_status dj_batch_wait(dj_batch *batch, dj_error *error) {
+    if (batch->committing) {
+        pthread_join(batch->thread, NULL);
+        batch->committing = false;
+    }
+    stick(batch, batch->committer.status, &batch->committer.error);
+    return stick(batch, DJ_OK, error);
+}
+
+/* Works on the gathered records for as long as this thread would otherwise wait for the committer. */
+static void derive_ahead(dj_batch *batch) {
+    dj_batch_records *next = &batch->gathered;
+    next->derived_with = batch->ahead.rule_files_hash;
+    for (size_t i = 0; i < next->records.count && batch->committer.is_busy && next->arena.size < MOST_BYTES_AHEAD;
+         i++) {
+        const dj_derive_task *task = dj_ahead_derive(&batch->ahead, &next->records.items[i], &next->arena);
+        DJ_PUSH(&next->arena, &next->derived, task);
+        if (next->arena.failed) {
+            return;
+        }
+    }
+}
+
+static dj_status hand_over(dj_batch *batch, bool in_background, dj_error *error) {
+    dj_committer *committer = &batch->committer;
+    if (batch->committing && batch->derives_ahead) {
+        derive_ahead(batch);
+    }
+    DJ_TRY(dj_batch_wait(batch, error));
+    DJ_TRY(stick(batch, dj_arena_check(&batch->gathered.arena, error), error));
+    batch->derives_ahead = !committer->intake.skip_derived && !committer->changed_few;
+    dj_ahead_follow(&batch->ahead, committer->intake.kb);
+    committer->batch = batch->gathered;
+    committer->is_busy = true;
+    batch->gathered = (dj_batch_records){0};
+    batch->committing = in_background && pthread_create(&batch->thread, NULL, run_committer, committer) == 0;
+    return batch->committing ? DJ_OK : stick(batch, commit_records(committer, error), error);
+}
+
+static dj_status forward(dj_writer *output, dj_record *record, dj_arena *arena, dj_error *error) {
+    dj_buf line = {0};
+    record->report.source = dj_scrub_text(arena, record->report.source); /* it may name the user */
+    dj_record_print(&line, record);
+    dj_status status = arena->failed ? DJ_FAIL_MEMORY(error) : dj_buf_check(&line, error);
+    status = status == DJ_OK ? output->write(output, dj_buf_str(&line), error) : status;
+    dj_buf_free(&line);
+    dj_arena_free(arena);
+    return status;
+}
+
+dj_status dj_batch_add(dj_batch *batch, const dj_record *record, dj_error *error) {
+    DJ_TRY(stick(batch, DJ_OK, error));
+    dj_arena *arena = &batch->gathered.arena;
+    dj_record copy = dj_scrub_record(arena, record);
+    if (batch->forward) {
+        return stick(batch, forward(batch->forward, &copy, arena, error), error);
+    }
+    DJ_PUSH(arena, &batch->gathered.records, copy);
+    DJ_TRY(stick(batch, dj_arena_check(arena, error), error));
+    return arena->size < BATCH_BYTES ? DJ_OK : hand_over(batch, true, error);
+}
+
+dj_status dj_batch_finish(dj_batch *batch, dj_pair cursor, dj_error *error) {
+    DJ_TRY(batch->gathered.records.count ? hand_over(batch, false, error) : dj_batch_wait(batch, error));
+    return batch->forward ? DJ_OK : stick(batch, commit_rest(&batch->committer, cursor, error), error);
+}
+
+void dj_batch_free(dj_batch *batch) {
+    dj_error error;
+    dj_batch_wait(batch, &error);
+    dj_ahead_free(&batch->ahead);
+    dj_record_writer_free(&batch->committer.intake);
+    dj_arena_free(&batch->committer.batch.arena);
+    dj_arena_free(&batch->gathered.arena);
+}

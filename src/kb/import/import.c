@@ -1,0 +1,260 @@
+/* The importers' sink, and the import's result. */
+#include <stdlib.h>
+
+#include "importers/importer.h"
+#include "kb/derive/scrub.h"
+#include "kb/import/batch.h"
+#include "kb/import/log_record.h"
+#include "match/patterns.h"
+#include "model/names.h"
+#include "store/settings.h"
+
+enum { MOST_ERRORS_NAMED = 1000 };
+
+struct dj_import {
+    dj_sink sink;
+    dj_kb *kb;
+    dj_import_options options;
+    dj_importer *importer;
+    dj_batch batch;
+    cJSON *errors;
+    uint64_t bytes;
+    int64_t reports;
+    int64_t comments;
+    int64_t pull_requests;
+    int64_t skipped;
+    int64_t rejected;
+};
+
+static void advance(dj_sink *self, uint64_t bytes) {
+    dj_import *import = (dj_import *)self;
+    import->bytes += bytes;
+    if (import->options.progress) {
+        import->options.progress(import->options.progress_context, import->bytes, import->reports);
+    }
+}
+
+static dj_status take(dj_sink *self, const dj_record *record, dj_error *error) {
+    dj_import *import = (dj_import *)self;
+    import->reports += record->type == DJ_RECORD_REPORT;
+    import->comments += (int64_t)record->report.comments.count;
+    return dj_batch_add(&import->batch, record, error);
+}
+
+static dj_status take_report(dj_sink *self, const dj_report *report, dj_error *error) {
+    return take(self, &(dj_record){.report = *report}, error);
+}
+
+static dj_status take_comment(dj_sink *self, dj_issue_name issue, const dj_comment *comment, dj_error *error) {
+    dj_comment copy = *comment;
+    return take(self, &(dj_record){.type = DJ_RECORD_COMMENTS, .report = {.name = issue, .comments = {&copy, 1, 1}}},
+                error);
+}
+
+static dj_status take_change(dj_sink *self, const dj_change *change, dj_error *error) {
+    dj_change copy = *change;
+    return take(self,
+                &(dj_record){.type = DJ_RECORD_CHANGES, .report = {.name = change->issue, .changes = {&copy, 1, 1}}},
+                error);
+}
+
+static dj_status take_duplicate(dj_sink *self, const dj_duplicate *duplicate, dj_error *error) {
+    return take(self, &(dj_record){.type = DJ_RECORD_DUPLICATE, .duplicate = *duplicate}, error);
+}
+
+static dj_status take_read_log(dj_import *import, const dj_read_log *log, dj_log_origin origin, dj_error *error) {
+    dj_arena arena = {0};
+    origin.seen = origin.seen ? origin.seen : import->options.now;
+    dj_record record = dj_log_record(&arena, log, &origin);
+    dj_status status = arena.failed ? DJ_FAIL_MEMORY(error) : take(&import->sink, &record, error);
+    dj_arena_free(&arena);
+    return status;
+}
+
+static dj_status take_log(dj_sink *self, const dj_found_log *log, dj_error *error) {
+    dj_import *import = (dj_import *)self;
+    DJ_TRY(dj_batch_wait(&import->batch, error));
+    dj_read_log read;
+    dj_status status =
+        dj_log_read_text(import->kb, log->text, &(dj_diagnose_options){.excerpt = true}, NULL, &read, error);
+    if (status == DJ_OK && !log->named && read.diagnosis.outcome == DJ_OUTCOME_PASSED) {
+        import->skipped++;
+    } else if (status == DJ_OK) {
+        dj_log_origin origin = {.said = import->options.where,
+                                .seen = log->time,
+                                .source = log->source,
+                                .title = log->title,
+                                .job = log->job,
+                                .run = log->run,
+                                .flaky = log->flaky};
+        status = take_read_log(import, &read, origin, error);
+    }
+    dj_diagnosis_free(&read.diagnosis);
+    return status;
+}
+
+/* A bad pattern or rule, once stored, would fail every later command. */
+static dj_status check_exported(const dj_record *record, dj_error *error) {
+    for (size_t i = 0; i < record->report.patterns.count; i++) {
+        DJ_TRY(dj_pattern_check(&record->report.patterns.items[i], error));
+    }
+    dj_rules *rules = NULL;
+    if (dj_str_equal(record->setting.area, DJ_AREA_RULES)) {
+        DJ_TRY(dj_rules_open(&(dj_pair){record->setting.name, record->setting.value}, 1, &rules, error));
+        dj_rules_close(rules);
+    }
+    return DJ_OK;
+}
+
+static dj_status take_exported(dj_sink *self, const cJSON *object, dj_error *error) {
+    dj_arena arena = {0};
+    dj_record record;
+    dj_status status = dj_record_parse(object, &arena, &record, error);
+    status = status == DJ_OK ? check_exported(&record, error) : status;
+    status = status == DJ_OK ? take(self, &record, error) : status;
+    dj_arena_free(&arena);
+    return status;
+}
+
+static void count_pull_request(dj_sink *self) {
+    ((dj_import *)self)->pull_requests++;
+}
+
+static void count_skipped(dj_sink *self) {
+    ((dj_import *)self)->skipped++;
+}
+
+static void reject(dj_sink *self, dj_str file, dj_str position, dj_str reason) {
+    dj_import *import = (dj_import *)self;
+    if (import->rejected++ < MOST_ERRORS_NAMED) {
+        dj_arena arena = {0};
+        cJSON *object = dj_json_add_object(import->errors, NULL);
+        dj_json_add_str(object, "file", file);
+        dj_json_add_optional(object, "position", position);
+        dj_json_add_str(object, "message", dj_scrub_text(&arena, reason)); /* it may quote the record */
+        dj_arena_free(&arena);
+    }
+}
+
+/* Fails early for a database that cannot be written or a bad rule, and loads the stored rules that logs are read with.
+ */
+static dj_status prepare(dj_kb *kb, const dj_import_options *options, dj_error *error) {
+    dj_rules *rules = NULL;
+    if (!options->forward) {
+        DJ_TRY(options->dry_run ? dj_kb_begin_read(kb, error) : dj_kb_begin_write(kb, error));
+        DJ_TRY(dj_kb_end(kb, DJ_OK, NULL, error));
+    }
+    if (!options->forward && options->dry_run) {
+        DJ_TRY(dj_store_detach(kb->store, error));
+    }
+    return dj_kb_rules(kb, &rules, error);
+}
+
+dj_status dj_kb_import_begin(dj_kb *kb, const dj_import_options *options, dj_import **import, dj_error *error) {
+    *import = NULL;
+    DJ_TRY(prepare(kb, options, error));
+    *import = malloc(sizeof **import);
+    if (!*import) {
+        return DJ_FAIL_MEMORY(error);
+    }
+    **import = (dj_import){
+        .sink = {.report = take_report,
+                 .comment = take_comment,
+                 .duplicate = take_duplicate,
+                 .change = take_change,
+                 .log = take_log,
+                 .exported = take_exported,
+                 .pull_request = count_pull_request,
+                 .skip = count_skipped,
+                 .reject = reject,
+                 .advance = advance},
+        .kb = kb,
+        .options = *options,
+        .batch = {.committer = {.intake = {.kb = kb, .skip_derived = options->dry_run}}, .forward = options->forward},
+    };
+    dj_status status = dj_importer_open(&(*import)->sink, options->where.project, &(*import)->importer, error);
+    if (status == DJ_OK) {
+        (*import)->errors = cJSON_CreateArray();
+    } else {
+        free(*import);
+        *import = NULL;
+    }
+    return status;
+}
+
+bool dj_kb_import_broken(const dj_import *import) {
+    return import->batch.status != DJ_OK;
+}
+
+/* Leaves the handle free for the caller. A failure to store comes before the input's own. */
+static dj_status input_done(dj_import *import, dj_str name, dj_status status, dj_error *error) {
+    DJ_TRY(dj_batch_wait(&import->batch, error));
+    if (status != DJ_OK) {
+        dj_error_prefix(error, "%.*s", DJ_FMT(name));
+    }
+    return status;
+}
+
+dj_status dj_kb_import_path(dj_import *import, const char *path, dj_error *error) {
+    return input_done(import, dj_str_of(path), dj_import_path(import->importer, path, error), error);
+}
+
+dj_status dj_kb_import_input(dj_import *import, const dj_input *input, dj_error *error) {
+    dj_status status = dj_import_stream(import->importer, input->bytes, input->name, error);
+    return input_done(import, input->name, status, error);
+}
+
+dj_status dj_kb_import_log(dj_import *import, const dj_input *input, const dj_occurrence *where, dj_str title,
+                           dj_error *error) {
+    dj_read_log log;
+    dj_status status = dj_log_read(import->kb, input, &(dj_diagnose_options){.excerpt = true}, NULL, &log, error);
+    if (status == DJ_OK) {
+        status = take_read_log(import, &log,
+                               (dj_log_origin){.said = where ? *where : import->options.where, .title = title}, error);
+    }
+    dj_diagnosis_free(&log.diagnosis);
+    return status == DJ_OK ? dj_batch_wait(&import->batch, error) : status;
+}
+
+dj_status dj_kb_import_change(dj_import *import, const dj_change *change, dj_error *error) {
+    DJ_TRY(take_change(&import->sink, change, error));
+    return dj_batch_wait(&import->batch, error);
+}
+
+dj_status dj_kb_import_checkpoint(dj_import *import, dj_str cursor, dj_str position, dj_error *error) {
+    return dj_batch_finish(&import->batch, (dj_pair){cursor, position}, error);
+}
+
+dj_status dj_kb_import_end(dj_import *import, cJSON **result, dj_error *error) {
+    dj_status status = dj_importer_finish(import->importer, error);
+    status = status == DJ_OK ? dj_batch_finish(&import->batch, (dj_pair){0}, error) : status;
+    dj_batch_wait(&import->batch, error); /* after a failure, a commit may still be in hand */
+    dj_importer_close(import->importer);
+    const dj_record_writer *intake = &import->batch.committer.intake;
+    cJSON *document = cJSON_CreateObject();
+    dj_json_add_int(document, "added", dj_record_writer_count(intake, DJ_ADDED));
+    dj_json_add_int(document, "updated", dj_record_writer_count(intake, DJ_UPDATED));
+    dj_json_add_int(document, "unchanged", dj_record_writer_count(intake, DJ_UNCHANGED));
+    dj_json_add_int(document, "skipped", import->skipped + intake->orphans);
+    dj_json_add_int(document, "comments", import->comments - intake->orphans);
+    dj_json_add_int(document, "pull_requests", import->pull_requests);
+    dj_json_add(document, "errors", import->errors);
+    dj_json_add_int(document, "rejected", import->rejected);
+    if (intake->results.count == 1 && !import->options.dry_run) {
+        dj_json_add_id(document, "report", DJ_ID_REPORT, intake->last_report);
+    }
+    dj_batch_free(&import->batch);
+    free(import);
+    return dj_json_finish(document, status, result, error);
+}
+
+uint64_t dj_kb_import_size(const char *path) {
+    return dj_import_size(path);
+}
+
+dj_status dj_kb_cursor(dj_kb *kb, dj_str cursor, dj_buf *position, dj_error *error) {
+    dj_arena arena = {0};
+    DJ_TRY(dj_kb_begin_read(kb, error));
+    dj_buf_add(position, dj_store_setting(kb->store, DJ_AREA_CURSOR, cursor, &arena));
+    return dj_kb_end(kb, dj_buf_check(position, error), &arena, error);
+}

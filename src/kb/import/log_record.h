@@ -1,0 +1,21 @@
+#ifndef DJ_KB_IMPORT_LOG_RECORD_H
+#define DJ_KB_IMPORT_LOG_RECORD_H
+
+#include "kb/derive/read_log.h"
+#include "model/record.h"
+
+/* How a log came. `said` is what the user gave, which tells one occurrence from another; `seen` fills its gaps. */
+typedef struct {
+    dj_occurrence said;
+    dj_time seen;
+    dj_str source;
+    dj_str title;
+    dj_str job;
+    uint64_t run; /* as dj_found_log's; it tells occurrences apart too, unless the user gave a time */
+    bool flaky;
+} dj_log_origin;
+
+/* A log that was read with its excerpt, as a record that is not yet scrubbed. It borrows from all its arguments. */
+dj_record dj_log_record(dj_arena *arena, const dj_read_log *log, const dj_log_origin *origin);
+
+#endif

@@ -1,0 +1,245 @@
+#include "kb/import/record_writer.h"
+
+#include <stdlib.h>
+
+#include "kb/derive/scrub.h"
+#include "kb/import/restore.h"
+#include "model/combine.h"
+#include "store/links.h"
+#include "store/occurrences.h"
+#include "store/pending.h"
+#include "store/reports.h"
+#include "store/settings.h"
+
+static dj_status put(dj_map *map, int64_t key, int64_t value, dj_error *error) {
+    int64_t *slot = dj_map_put(map, (uint64_t)key);
+    if (!slot) {
+        return DJ_FAIL_MEMORY(error);
+    }
+    *slot = value;
+    return DJ_OK;
+}
+
+static dj_status add_job(dj_record_writer *intake, int64_t report, dj_refresh_reason reason, dj_error *error) {
+    DJ_PUSH(&intake->arena, &intake->jobs, (dj_refresh_job){report, reason, NULL});
+    DJ_TRY(dj_arena_check(&intake->arena, error));
+    return put(&intake->stale, report, (int64_t)intake->jobs.count - 1, error);
+}
+
+static dj_status mark_changed(dj_record_writer *intake, int64_t report, dj_refresh_reason reason, dj_error *error) {
+    const int64_t *job = dj_map_get(&intake->stale, (uint64_t)report);
+    if (job) {
+        intake->jobs.items[*job].ready = NULL;
+    }
+    if (job || intake->skip_derived) {
+        return DJ_OK;
+    }
+    DJ_TRY(dj_unindex(intake->kb, report, error));
+    return add_job(intake, report, reason, error);
+}
+
+static dj_time time_of(const dj_report *report) {
+    return report->created ? report->created : report->updated;
+}
+
+static bool add_occurrences(dj_store *store, int64_t report, const dj_record *record) {
+    /* Release 0.1.0 left a test's run out of the key, so the same results may be there under another. */
+    if (!record->id && record->occurrences.count == 1 &&
+        dj_store_has_occurrence(store, report, &record->occurrences.items[0].where)) {
+        return false;
+    }
+    bool added = false;
+    /* The one with no key goes first, as it is only taken by a report that has none. */
+    for (int keyed = 0; keyed < 2; keyed++) {
+        for (size_t i = 0; i < record->occurrences.count; i++) {
+            const dj_stored_occurrence *occurrence = &record->occurrences.items[i];
+            added |= (occurrence->key != 0) == keyed && dj_store_add_occurrence(store, report, occurrence);
+        }
+    }
+    return added;
+}
+
+static dj_status add(dj_record_writer *intake, const dj_record *record, dj_arena *arena, dj_error *error) {
+    dj_store *store = intake->kb->store;
+    bool keeps_id = record->id && !dj_store_has_report(store, record->id);
+    int64_t id = dj_store_add_report(store, keeps_id ? record->id : 0, &record->report);
+    if (!add_occurrences(store, id, record)) {
+        dj_occurrence creation = {.time = time_of(&record->report), .project = record->report.name.project};
+        dj_store_add_occurrence(store, id, &(dj_stored_occurrence){.where = creation});
+    }
+    bool restored = record->memberships.count || record->fixes.count || record->mismatches.count;
+    if (restored) {
+        dj_restore_new(store, &intake->failures, id, record, arena);
+    }
+    intake->last_report = id;
+    intake->last_was_added = true;
+    DJ_TRY(add_job(intake, id, restored ? DJ_REFRESH_REBUILT : DJ_REFRESH_NEW, error));
+    return put(&intake->results, id, DJ_ADDED, error);
+}
+
+/* A report counts by how it stands at the end: a dump may hold several versions that end where they began. */
+static dj_status count_change(dj_record_writer *intake, int64_t id, uint64_t before, uint64_t after, dj_error *error) {
+    const int64_t *result = dj_map_get(&intake->results, (uint64_t)id);
+    if (result && *result == DJ_ADDED) {
+        return DJ_OK;
+    }
+    if (!result) {
+        DJ_TRY(put(&intake->digests, id, (int64_t)before, error));
+    }
+    int64_t *original = dj_map_get(&intake->digests, (uint64_t)id);
+    return put(&intake->results, id, *original == (int64_t)after ? DJ_UNCHANGED : DJ_UPDATED, error);
+}
+
+static dj_status update(dj_record_writer *intake, int64_t id, const dj_record *record, dj_arena *arena,
+                        dj_error *error) {
+    dj_store *store = intake->kb->store;
+    dj_report report;
+    dj_store_load_report(store, id, arena, &report);
+    uint64_t before = dj_report_digest(&report);
+    dj_report_combine(arena, &report, &record->report, dj_time_future());
+    /* Which lines of a long log are kept depends on the rules. An export holds an old choice, and not the log. */
+    bool reread = report.type == DJ_REPORT_LOG && !record->id && !intake->keeps_excerpts && record->report.body.len &&
+                  !dj_str_equal(report.body, record->report.body);
+    if (reread) {
+        report.body = record->report.body;
+        report.title = dj_str_or(record->report.title, report.title);
+    }
+    uint64_t after = dj_report_digest(&report);
+    DJ_TRY(dj_arena_check(arena, error));
+    bool corrected = record->id && dj_restore_existing(store, &intake->failures, id, record, arena);
+    if (after != before || corrected) {
+        DJ_TRY(mark_changed(intake, id, reread ? DJ_REFRESH_REREAD : DJ_REFRESH_EDITED, error));
+        dj_store_replace_report(store, id, &report);
+    }
+    if (after != before && report.type != DJ_REPORT_LOG) {
+        dj_store_set_issue_time(store, id, time_of(&report));
+    }
+    bool occurred = add_occurrences(store, id, record);
+    intake->last_report = id;
+    DJ_TRY(count_change(intake, id, before, after, error));
+    if ((occurred || corrected) && dj_map_get(&intake->digests, (uint64_t)id)) {
+        DJ_TRY(put(&intake->digests, id, 0, error)); /* no later version undoes these */
+        return put(&intake->results, id, DJ_UPDATED, error);
+    }
+    return DJ_OK;
+}
+
+dj_status dj_record_writer_join(dj_record_writer *intake, const dj_report *late, dj_error *error) {
+    dj_store *store = intake->kb->store;
+    int64_t id = dj_store_find_report(store, DJ_REPORT_ISSUE, late->name);
+    dj_arena arena = {0};
+    dj_status status = DJ_OK;
+    if (id) {
+        status = update(intake, id, &(dj_record){.report = *late}, &arena, error);
+    } else {
+        intake->orphans += (int64_t)late->comments.count;
+        dj_report waiting = {.changes = dj_store_changes(store, late->name, &arena)};
+        dj_report_combine(&arena, &waiting, &(dj_report){.changes = late->changes}, dj_time_future());
+        for (size_t i = 0; i < waiting.changes.count; i++) {
+            dj_store_set_change(store, &waiting.changes.items[i]);
+        }
+        status = dj_arena_check(&arena, error);
+    }
+    dj_arena_free(&arena);
+    return status;
+}
+
+static dj_status apply(dj_record_writer *intake, const dj_record *record, dj_arena *arena, dj_error *error) {
+    dj_store *store = intake->kb->store;
+    switch (record->type) {
+    case DJ_RECORD_REPORT: {
+        int64_t id = dj_store_find_report(store, record->report.type, record->report.name);
+        return id ? update(intake, id, record, arena, error) : add(intake, record, arena, error);
+    }
+    case DJ_RECORD_COMMENTS:
+        for (size_t i = 0; i < record->report.comments.count; i++) {
+            dj_store_add_pending(store, record->report.name, &record->report.comments.items[i]);
+        }
+        break;
+    case DJ_RECORD_CHANGES:
+        return dj_record_writer_join(intake, &record->report, error);
+    case DJ_RECORD_DUPLICATE:
+        dj_store_add_duplicate(store, &record->duplicate);
+        break;
+    case DJ_RECORD_MERGE:
+        dj_restore_merge(store, &intake->failures, record, arena);
+        break;
+    case DJ_RECORD_SETTING:
+        dj_restore_setting(store, &record->setting, arena);
+        break;
+    case DJ_RECORD_IDS:
+        dj_store_reserve_ids(store, record->last_ids);
+        break;
+    }
+    return DJ_OK;
+}
+
+dj_status dj_record_writer_apply(dj_record_writer *intake, const dj_record *record, dj_error *error) {
+    dj_arena arena = {0};
+    intake->last_was_added = false;
+    dj_status status = apply(intake, record, &arena, error);
+    status = status == DJ_OK ? dj_arena_check(&arena, error) : status;
+    dj_arena_free(&arena);
+    return status == DJ_OK ? dj_store_check(intake->kb->store, error) : status;
+}
+
+void dj_record_writer_offer(dj_record_writer *intake, const dj_derive_task *ready) {
+    dj_arena arena = {0};
+    /* Closing changes are stored apart, and may have come before their issue. */
+    if (intake->last_was_added && !dj_store_changes(intake->kb->store, ready->report.name, &arena).count &&
+        !arena.failed) {
+        intake->jobs.items[intake->jobs.count - 1].ready = ready;
+    }
+    dj_arena_free(&arena);
+}
+
+static int by_report(const void *a, const void *b) {
+    return ((const dj_refresh_job *)a)->report < ((const dj_refresh_job *)b)->report ? -1 : 1;
+}
+
+static void drop_jobs(dj_record_writer *intake) {
+    dj_map_free(&intake->stale);
+    dj_arena_free(&intake->arena);
+    intake->jobs.count = intake->jobs.capacity = 0;
+}
+
+dj_status dj_record_writer_settle(dj_record_writer *intake, dj_error *error) {
+    dj_refresh_job *jobs = intake->jobs.items;
+    size_t count = intake->jobs.count;
+    if (count) {
+        qsort(jobs, count, sizeof *jobs, by_report);
+    }
+    /* An export may have brought rule files. */
+    dj_status status = dj_kb_load_rule_files(intake->kb, error);
+    if (status == DJ_OK && !intake->skip_derived) {
+        status = intake->kb->stale ? dj_refresh_all(intake->kb, error) : dj_refresh(intake->kb, jobs, count, error);
+    }
+    drop_jobs(intake);
+    return status;
+}
+
+dj_status dj_record_writer_one(dj_record_writer *intake, const dj_record *record, dj_arena *arena, int64_t *report,
+                               dj_error *error) {
+    dj_record scrubbed = dj_scrub_record(arena, record);
+    dj_status status = dj_arena_check(arena, error);
+    status = status == DJ_OK ? dj_record_writer_apply(intake, &scrubbed, error) : status;
+    status = status == DJ_OK ? dj_record_writer_settle(intake, error) : status;
+    *report = intake->last_report;
+    dj_record_writer_free(intake);
+    return status;
+}
+
+int64_t dj_record_writer_count(const dj_record_writer *intake, dj_record_writer_result result) {
+    int64_t count = 0;
+    for (size_t i = 0; i < intake->results.count; i++) {
+        count += intake->results.entries[i].value == result;
+    }
+    return count;
+}
+
+void dj_record_writer_free(dj_record_writer *intake) {
+    dj_map_free(&intake->results);
+    dj_map_free(&intake->digests);
+    dj_map_free(&intake->failures);
+    drop_jobs(intake);
+}

@@ -1,0 +1,49 @@
+/* The use cases that need rules and no stored reports. */
+#include "kb/derive/read_log.h"
+#include "kb/query/documents.h"
+
+static dj_status add_baseline(void *context, dj_reader *text, dj_error *error) {
+    dj_kb *kb = context;
+    return dj_baseline_add(&kb->baseline, kb->rules, text, error);
+}
+
+static dj_status current_rules(dj_kb *kb, dj_rules **rules, dj_error *error) {
+    DJ_TRY(dj_kb_load_stored_rules(kb, error));
+    return dj_kb_rules(kb, rules, error);
+}
+
+dj_status dj_kb_add_baseline(dj_kb *kb, const dj_input *passing, dj_error *error) {
+    dj_rules *rules = NULL;
+    DJ_TRY(current_rules(kb, &rules, error));
+    return dj_with_text(passing, add_baseline, kb, error);
+}
+
+dj_status dj_kb_explain(dj_kb *kb, const dj_input *input, const dj_match_options *options, cJSON **result,
+                        dj_error *error) {
+    dj_rules *rules = NULL;
+    *result = NULL;
+    DJ_TRY(current_rules(kb, &rules, error));
+    dj_diagnose_options diagnose = {.baseline = kb->baseline, .context = options->context, .why = options->why};
+    dj_read_log log;
+    dj_status status = dj_log_read(kb, input, &diagnose, NULL, &log, error);
+    cJSON *document = cJSON_CreateObject();
+    if (status == DJ_OK) {
+        dj_add_diagnosis(document, input->name, &log.diagnosis, options->why);
+    }
+    dj_diagnosis_free(&log.diagnosis);
+    return dj_json_finish(document, status, result, error);
+}
+
+dj_status dj_kb_rules_list(dj_kb *kb, cJSON **result, dj_error *error) {
+    dj_rules *rules = NULL;
+    *result = NULL;
+    DJ_TRY(current_rules(kb, &rules, error));
+    return dj_rules_list(rules, result, error);
+}
+
+dj_status dj_kb_rules_test(dj_kb *kb, cJSON **result, dj_error *error) {
+    dj_rules *rules = NULL;
+    *result = NULL;
+    DJ_TRY(current_rules(kb, &rules, error));
+    return dj_rules_test(rules, result, error);
+}
