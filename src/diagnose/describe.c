@@ -104,6 +104,14 @@ static dj_str redacted_capture(dj_log *log, const dj_message *message, dj_arena 
     return capture;
 }
 
+static dj_strs copy_all(dj_arena *arena, const dj_strs *texts) {
+    dj_strs copies = {0};
+    for (size_t i = 0; i < texts->count; i++) {
+        DJ_PUSH(arena, &copies, dj_arena_copy(arena, texts->items[i]));
+    }
+    return copies;
+}
+
 dj_signature dj_message_sign(dj_log *log, const dj_message *message) {
     dj_arena arena = {0};
     dj_signature_input input = {.kind = message->kind};
@@ -114,6 +122,8 @@ dj_signature dj_message_sign(dj_log *log, const dj_message *message) {
     dj_signature signature = dj_signature_of(&arena, &input);
     signature.kind = dj_arena_copy(&log->arena, signature.kind);
     signature.subject = dj_arena_copy(&log->arena, signature.subject);
+    signature.noun = dj_arena_copy(&log->arena, signature.noun);
+    signature.members = copy_all(&log->arena, &signature.members);
     log->arena.failed |= arena.failed;
     dj_arena_free(&arena);
     return signature;
@@ -155,7 +165,10 @@ static dj_cause describe_cause(dj_log *log, const dj_pick *pick, dj_arena *arena
         .rule = dj_arena_copy(arena, message->rule ? message->rule->id : DJ_STR("")),
         .tool = dj_arena_copy(arena, message->tool),
         .kind = dj_arena_copy(arena, signature.kind),
+        .noun = dj_arena_copy(arena, signature.noun),
         .subject = dj_arena_copy(arena, signature.subject),
+        .members = copy_all(arena, &signature.members),
+        .more_members = signature.more_members,
         .file = redacted_capture(log, message, arena, message->file, MAX_BRIEF),
         .file_line = message->file.len ? message->file_line : 0,
         .target = redacted_capture(

@@ -29,7 +29,11 @@ typedef struct {
     dj_str rule; /* empty when the general scorer chose it */
     dj_str tool;
     dj_str kind;
-    dj_str subject;
+    dj_str noun;    /* what a failure of this kind is called, as in "same undefined symbol: init_gpu" */
+    dj_str subject; /* to show: of a group, only the first few members */
+    /* The subject's distinct names, whole and in the log's order, spelled alike whichever tool printed them. */
+    dj_strs members;
+    bool more_members; /* the group has more members than are kept */
     dj_str file;
     int64_t file_line;
     dj_str target;

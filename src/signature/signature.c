@@ -2,6 +2,7 @@
 
 #include "base/wordlist.h"
 #include "signature/subject.h"
+#include "signature/symbol.h"
 #include "signature/words.h"
 
 enum {
@@ -132,8 +133,30 @@ static bool holds(const members *group, uint64_t hash) {
     return false;
 }
 
-/* Hashes the distinct members of a subject in no order, and gives the text to show. */
-static dj_str add_subject(dj_arena *arena, dj_words *words, dj_identity identity, dj_str subject) {
+static void keep_member(dj_arena *arena, dj_signature *signature, dj_str name) {
+    for (size_t i = 0; i < signature->members.count; i++) {
+        if (dj_str_equal(signature->members.items[i], name)) {
+            return;
+        }
+    }
+    if (signature->members.count == MOST_MEMBERS) {
+        signature->more_members = true;
+    } else if (name.len) {
+        DJ_PUSH(arena, &signature->members, name);
+    }
+}
+
+/* Whether the symbol is a C name behind its platform's underscore. A C++ name is printed without one. */
+static bool has_platform_underscore(dj_str printed, dj_str name, dj_str message) {
+    return name.len > 1 && name.ptr[0] == '_' && !dj_str_has(printed, "(") && !dj_str_has(name, "::") &&
+           dj_symbols_have_underscore(message);
+}
+
+/* Fills the signature's subject and members, and hashes the distinct members in no order. */
+static void add_subject(dj_arena *arena, dj_words *words, dj_identity identity, const dj_signature_input *input,
+                        dj_signature *signature) {
+    dj_str subject = dj_str_clip(input->subject, MOST_BYTES);
+    bool is_cut = subject.len < input->subject.len;
     members group = {0};
     dj_str line;
     while (group.count < MOST_MEMBERS && dj_str_next_line(&subject, &line)) {
@@ -142,6 +165,10 @@ static dj_str add_subject(dj_arena *arena, dj_words *words, dj_identity identity
         dj_words own = {0};
         dj_words_add(&own, dj_str_clip(dj_buf_str(&clean), LINE_BYTES), word_flags(identity));
         dj_str shown = dj_arena_take(arena, &clean);
+        bool is_decorated = identity == DJ_BY_SYMBOL && has_platform_underscore(line, shown, input->message);
+        if (subject.len || !is_cut) {
+            keep_member(arena, signature, dj_str_from(shown, is_decorated));
+        }
         if (shown.len && !holds(&group, own.hash)) {
             DJ_PUSH(arena, &group, (member){own.hash, dj_str_clip(shown, SHOWN_BYTES)});
             words->hash += own.hash;
@@ -149,6 +176,7 @@ static dj_str add_subject(dj_arena *arena, dj_words *words, dj_identity identity
             words->telling += own.telling;
         }
     }
+    signature->more_members |= is_cut || subject.len > 0;
     dj_buf shown = {0};
     for (size_t i = 0; i < group.count && i < SHOWN_MEMBERS; i++) {
         dj_buf_printf(&shown, "%s%.*s", i ? ", " : "", DJ_FMT(group.items[i].shown));
@@ -156,7 +184,7 @@ static dj_str add_subject(dj_arena *arena, dj_words *words, dj_identity identity
     if (group.count > SHOWN_MEMBERS) {
         dj_buf_printf(&shown, " and %zu more", group.count - SHOWN_MEMBERS);
     }
-    return dj_arena_take(arena, &shown);
+    signature->subject = dj_arena_take(arena, &shown);
 }
 
 static bool is_everyday_name(dj_str name) {
@@ -239,15 +267,27 @@ static uint64_t seal(const dj_words *words, dj_str kind) {
     return dj_str_hash(kind, words->hash);
 }
 
+/* The noun of a kind that nobody declared: "stale-cache" is a "stale cache". */
+static dj_str noun_from_name(dj_arena *arena, dj_str name) {
+    dj_buf noun = {0};
+    for (size_t i = 0; i < name.len; i++) {
+        dj_buf_putc(&noun, (char)(name.ptr[i] == '-' ? ' ' : name.ptr[i]));
+    }
+    return dj_arena_take(arena, &noun);
+}
+
 dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input) {
     dj_signature_input clipped = *input;
     clipped.message = dj_str_clip(input->message, MOST_BYTES);
     clipped.file = dj_unquote(dj_str_clip(input->file, MOST_BYTES));
     dj_signature signature = {.kind = dj_arena_copy(arena, dj_str_or(input->kind, DJ_STR("error")))};
-    dj_identity identity = dj_kind_named(signature.kind)->identity;
+    const dj_kind *kind = dj_kind_named(signature.kind);
+    dj_identity identity = kind->identity;
+    signature.noun =
+        dj_str_is(signature.kind, kind->name) ? dj_str_of(kind->noun) : noun_from_name(arena, signature.kind);
 
     dj_words words = {0};
-    signature.subject = add_subject(arena, &words, identity, dj_str_clip(input->subject, MOST_BYTES));
+    add_subject(arena, &words, identity, &clipped, &signature);
     signature.vague = !add_evidence(&words, identity, signature.subject, &clipped);
     /* The same words may come with a stack trace, which a rule knows, and without one. */
     signature.fingerprint = seal(&words, identity == DJ_BY_TEXT ? DJ_STR("error") : signature.kind);

@@ -16,6 +16,10 @@ typedef struct {
 typedef struct {
     dj_str kind;    /* the input's, or "error" */
     dj_str subject; /* to show: one line, without folders, quotes or decoration */
+    dj_str noun;    /* what a failure of this kind is called, as in "same undefined symbol: init_gpu" */
+    /* The subject's distinct names, whole and in the log's order, spelled alike whichever tool printed them. */
+    dj_strs members;
+    bool more_members; /* the group has more members than are kept */
     uint64_t fingerprint;
     uint64_t detail;
     bool vague;
@@ -27,7 +31,7 @@ dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input);
 /* A hash of the line without what changes from run to run: folders, times, counts, ids, quotes and spacing. */
 uint64_t dj_signature_line_hash(dj_str line);
 
-/* What the subject of this kind is, as in "same missing symbol: init_gpu". Never NULL. */
+/* What the subject of this kind is, as in "same undefined symbol: init_gpu". Never NULL. */
 const char *dj_signature_noun(dj_str kind);
 
 #endif

@@ -182,3 +182,18 @@ void dj_symbol_name(dj_buf *out, dj_str symbol) {
         dj_buf_add(out, name.scopes[i]);
     }
 }
+
+bool dj_symbols_have_underscore(dj_str message) {
+    dj_str line = DJ_STR("");
+    dj_str_next_line(&message, &line);
+    line = dj_str_trim(line);
+    if (dj_str_has(line, "LNK20")) {
+        /* Only 32-bit Windows adds it. "referenced in function main" shows that this target does not. */
+        dj_str mark = DJ_STR(" referenced in function ");
+        size_t at = dj_str_find(line, mark);
+        dj_str caller = at == DJ_ABSENT ? DJ_STR("") : dj_str_from(line, at + mark.len);
+        return !(caller.len && dj_is_alpha(caller.ptr[0]));
+    }
+    return dj_str_ends(line, ", referenced from:") ||
+           (dj_str_has(line, "duplicate symbol ") && dj_str_ends(line, " in:"));
+}

@@ -188,8 +188,15 @@ static void text_is_the_same_with_or_without_a_rule(void **state) {
     (void)state;
     assert_true(same((cause){.kind = "exception", .subject = "Error: the cart is closed"},
                      (cause){.message = "Error: the cart is closed"}));
-    assert_string_equal(dj_signature_noun(DJ_STR("undefined-symbol")), "missing symbol");
-    assert_string_equal(dj_signature_noun(DJ_STR("a-kind-of-your-own")), "error");
+}
+
+static void names_a_kind_by_its_noun(void **state) {
+    (void)state;
+    dj_arena arena = {0};
+    assert_str(sign(&arena, (cause){.kind = "dns-failure"}).noun, "unresolved host");
+    assert_str(sign(&arena, (cause){.kind = "stale-cache"}).noun, "stale cache");
+    assert_str(sign(&arena, (cause){0}).noun, "error");
+    dj_arena_free(&arena);
 }
 
 static void a_test_is_known_by_its_name_and_assertion(void **state) {
@@ -242,6 +249,7 @@ int main(void) {
         cmocka_unit_test(the_file_counts_by_kind),
         cmocka_unit_test(a_rare_name_needs_no_file),
         cmocka_unit_test(text_is_the_same_with_or_without_a_rule),
+        cmocka_unit_test(names_a_kind_by_its_noun),
         cmocka_unit_test(a_test_is_known_by_its_name_and_assertion),
         cmocka_unit_test(detail_tells_reports_of_one_failure_apart),
         cmocka_unit_test(a_line_hash_tells_none_from_some),
