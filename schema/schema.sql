@@ -1,4 +1,5 @@
 -- The current schema. A database file is made by migrations/, and a test holds this file to their result.
+-- It is byte for byte what SQLite stores, which is why the names of renamed tables are quoted.
 -- Times are seconds since 1970 in UTC, and 0 or '' means unknown. Enums are those of src/model/report.h.
 
 -- ---- Source data: redacted text, and what people entered. Nothing here can be rebuilt. ----
@@ -102,7 +103,7 @@ CREATE TABLE memberships (
     position INTEGER NOT NULL,            -- of the cause among the report's
     part TEXT NOT NULL,                   -- '' for the body, or a comment's author and time
     line INTEGER NOT NULL,
-    home INTEGER NOT NULL,                -- its failure, before merges
+    premerge_id INTEGER NOT NULL,                -- its failure, before merges
     split INTEGER NOT NULL,               -- a person put it there, whatever its fingerprint
     PRIMARY KEY (report, position)
 ) WITHOUT ROWID;
@@ -165,7 +166,7 @@ CREATE TABLE tokens (
 
 CREATE TABLE fingerprints (
     fingerprint INTEGER PRIMARY KEY,
-    home INTEGER NOT NULL UNIQUE
+    premerge_id INTEGER NOT NULL UNIQUE
 );
 
 -- A report's independent causes: one for each membership. `in_thread`: the report may hold fixes, or link to some.
@@ -187,8 +188,8 @@ CREATE INDEX causes_by_failure ON causes (failure, report);
 CREATE INDEX causes_by_detail ON causes (failure, detail, report);
 CREATE INDEX causes_split ON causes (fingerprint, detail) WHERE split;
 
--- Fixes as they are shown: mined or entered, with corrections applied.
-CREATE TABLE offers (
+-- Fixes as they are shown: mined or entered, with corrections applied. Its indexes bear its former name.
+CREATE TABLE "shown_fixes" (
     fix INTEGER PRIMARY KEY REFERENCES fixes ON DELETE CASCADE,
     report INTEGER NOT NULL,
     cause INTEGER NOT NULL,
@@ -200,11 +201,11 @@ CREATE TABLE offers (
     created INTEGER NOT NULL,
     text TEXT NOT NULL
 );
-CREATE INDEX offers_by_report ON offers (report);
-CREATE INDEX offers_by_failure ON offers (failure, standing, score DESC) WHERE failure > 0;
+CREATE INDEX offers_by_report ON "shown_fixes" (report);
+CREATE INDEX offers_by_failure ON "shown_fixes" (failure, standing, score DESC) WHERE failure > 0;
 
 -- Issues that a thread points to for its answer.
-CREATE TABLE siblings (
+CREATE TABLE "issue_links" (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
     project TEXT NOT NULL COLLATE NOCASE,
     key TEXT NOT NULL COLLATE NOCASE,

@@ -22,12 +22,12 @@ dj_str dj_store_check_derived(dj_store *store, dj_arena *arena) {
         dj_query_plain(
             store,
             "SELECT 'a cause is not in its failure' FROM causes c LEFT JOIN memberships m USING (report, position) "
-            "LEFT JOIN failures f ON f.id = m.home WHERE c.failure IS NOT coalesce(f.merged_into, f.id) "
+            "LEFT JOIN failures f ON f.id = m.premerge_id WHERE c.failure IS NOT coalesce(f.merged_into, f.id) "
             "UNION ALL SELECT 'a fingerprint is missing' FROM causes "
             "WHERE NOT split AND fingerprint NOT IN (SELECT fingerprint FROM fingerprints) "
             "UNION ALL SELECT 'a fix is not offered' FROM fixes "
-            "WHERE text != '' AND NOT removed AND id NOT IN (SELECT fix FROM offers) "
-            "UNION ALL SELECT 'a fix is not in its failure' FROM offers o "
+            "WHERE text != '' AND NOT removed AND id NOT IN (SELECT fix FROM shown_fixes) "
+            "UNION ALL SELECT 'a fix is not in its failure' FROM shown_fixes o "
             "JOIN fixes x ON x.id = o.fix LEFT JOIN failures f ON f.id = x.given_to "
             "LEFT JOIN causes c ON c.report = o.report AND c.position = o.cause "
             "WHERE o.failure != coalesce(f.merged_into, f.id, c.failure, 0) "

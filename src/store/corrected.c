@@ -6,11 +6,12 @@
 
 dj_ids dj_store_corrected_reports(dj_store *store, dj_arena *arena) {
     return dj_query_ids(
-        dj_query_plain(store, "SELECT report FROM fixes WHERE " ENTERED " AND (part NOT GLOB '" DJ_PERSON_PART "*' OR "
-                              "id IN (SELECT fix FROM offers WHERE offers.report = fixes.report AND NOT EXISTS "
-                              "(SELECT 1 FROM causes WHERE failure = offers.failure))) "
-                              "UNION SELECT report FROM mismatches m "
-                              "WHERE NOT EXISTS (SELECT 1 FROM causes WHERE report = m.report)"),
+        dj_query_plain(store,
+                       "SELECT report FROM fixes WHERE " ENTERED " AND (part NOT GLOB '" DJ_PERSON_PART "*' OR "
+                       "id IN (SELECT fix FROM shown_fixes WHERE shown_fixes.report = fixes.report AND NOT EXISTS "
+                       "(SELECT 1 FROM causes WHERE failure = shown_fixes.failure))) "
+                       "UNION SELECT report FROM mismatches m "
+                       "WHERE NOT EXISTS (SELECT 1 FROM causes WHERE report = m.report)"),
         arena);
 }
 
@@ -18,14 +19,15 @@ dj_ids dj_store_corrected_reports(dj_store *store, dj_arena *arena) {
 dj_examples dj_store_corrected_examples(dj_store *store, dj_arena *arena) {
     dj_examples examples = {0};
     dj_query query = dj_query_plain(
-        store, "WITH corrected AS (SELECT failure FROM offers JOIN fixes ON id = fix WHERE fixes.text != '' "
-               "UNION SELECT coalesce(merged_into, id) FROM mismatches JOIN failures ON id = given_to "
-               "UNION SELECT failure FROM mismatches JOIN causes USING (report) WHERE NOT given_to "
-               "UNION SELECT failure FROM causes WHERE split "
-               "UNION SELECT failure FROM causes JOIN memberships USING (report, position) WHERE failure != home) "
-               "SELECT dense_rank() OVER (ORDER BY home, iif(c.split, detail, 0)), report "
-               "FROM causes c JOIN memberships USING (report, position) WHERE failure IN corrected "
-               "ORDER BY 1, (SELECT max(time) FROM occurrences WHERE report = c.report) DESC, report DESC");
+        store,
+        "WITH corrected AS (SELECT failure FROM shown_fixes JOIN fixes ON id = fix WHERE fixes.text != '' "
+        "UNION SELECT coalesce(merged_into, id) FROM mismatches JOIN failures ON id = given_to "
+        "UNION SELECT failure FROM mismatches JOIN causes USING (report) WHERE NOT given_to "
+        "UNION SELECT failure FROM causes WHERE split "
+        "UNION SELECT failure FROM causes JOIN memberships USING (report, position) WHERE failure != premerge_id) "
+        "SELECT dense_rank() OVER (ORDER BY premerge_id, iif(c.split, detail, 0)), report "
+        "FROM causes c JOIN memberships USING (report, position) WHERE failure IN corrected "
+        "ORDER BY 1, (SELECT max(time) FROM occurrences WHERE report = c.report) DESC, report DESC");
     while (dj_query_row(&query)) {
         dj_example example = {.group = dj_query_int(&query)};
         example.report = dj_query_int(&query);

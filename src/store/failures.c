@@ -11,11 +11,11 @@ int64_t dj_store_failure_root(dj_store *store, int64_t failure) {
 }
 
 int64_t dj_store_fingerprint_home(dj_store *store, uint64_t fingerprint) {
-    return DJ_NUMBER(store, "SELECT home FROM fingerprints WHERE fingerprint = ?", DJ_INT(fingerprint));
+    return DJ_NUMBER(store, "SELECT premerge_id FROM fingerprints WHERE fingerprint = ?", DJ_INT(fingerprint));
 }
 
 bool dj_store_home_is_taken(dj_store *store, int64_t home) {
-    return DJ_NUMBER(store, "SELECT 1 FROM fingerprints WHERE home = ?", DJ_INT(home));
+    return DJ_NUMBER(store, "SELECT 1 FROM fingerprints WHERE premerge_id = ?", DJ_INT(home));
 }
 
 void dj_store_set_fingerprint_home(dj_store *store, uint64_t fingerprint, int64_t home) {
@@ -25,7 +25,7 @@ void dj_store_set_fingerprint_home(dj_store *store, uint64_t fingerprint, int64_
 void dj_store_drop_unused_fingerprint(dj_store *store, uint64_t fingerprint) {
     DJ_RUN(store,
            "DELETE FROM fingerprints WHERE fingerprint = ?1 AND NOT EXISTS (SELECT 1 FROM failures f JOIN causes c "
-           "ON c.failure = coalesce(f.merged_into, f.id) WHERE f.id = home AND c.fingerprint = ?1)",
+           "ON c.failure = coalesce(f.merged_into, f.id) WHERE f.id = premerge_id AND c.fingerprint = ?1)",
            DJ_INT(fingerprint));
 }
 
@@ -37,7 +37,7 @@ dj_membership dj_store_place_for(dj_store *store, uint64_t fingerprint, uint64_t
     dj_membership usual = {.premerge_id = dj_store_fingerprint_home(store, fingerprint)};
     usual.failure = usual.premerge_id ? dj_store_failure_root(store, usual.premerge_id) : 0;
     int64_t split_home = DJ_NUMBER(store,
-                                   "SELECT home FROM causes c JOIN memberships USING (report, position) "
+                                   "SELECT premerge_id FROM causes c JOIN memberships USING (report, position) "
                                    "WHERE c.split AND fingerprint = ?1 AND detail = ?2 AND NOT EXISTS "
                                    "(SELECT 1 FROM causes WHERE failure = ?3 AND detail = ?2)",
                                    DJ_INT(fingerprint), DJ_INT(detail), DJ_INT(usual.failure));
@@ -59,15 +59,16 @@ static dj_membership take_membership(dj_query *query, dj_arena *arena) {
 
 bool dj_store_has_members(dj_store *store, int64_t home) {
     return dj_store_first_report(store, dj_store_failure_root(store, home)) ||
-           DJ_NUMBER(store, "SELECT 1 FROM memberships WHERE home = ?", DJ_INT(home));
+           DJ_NUMBER(store, "SELECT 1 FROM memberships WHERE premerge_id = ?", DJ_INT(home));
 }
 
 dj_memberships dj_store_memberships(dj_store *store, int64_t report, dj_arena *arena) {
     dj_memberships places = {0};
-    dj_query query = DJ_QUERY(store,
-                              "SELECT part, line, home, split, coalesce(merged_into, home) FROM memberships "
-                              "JOIN failures ON id = home WHERE report = ? ORDER BY position",
-                              DJ_INT(report));
+    dj_query query =
+        DJ_QUERY(store,
+                 "SELECT part, line, premerge_id, split, coalesce(merged_into, premerge_id) FROM memberships "
+                 "JOIN failures ON id = premerge_id WHERE report = ? ORDER BY position",
+                 DJ_INT(report));
     while (dj_query_row(&query)) {
         DJ_PUSH(arena, &places, take_membership(&query, arena));
     }
@@ -87,7 +88,7 @@ dj_stored_causes dj_store_causes(dj_store *store, int64_t report, dj_arena *aren
     dj_stored_causes causes = {0};
     dj_query query =
         DJ_QUERY(store,
-                 "SELECT part, line, home, m.split, failure, fingerprint, detail, tool, kind, subject, text "
+                 "SELECT part, line, premerge_id, m.split, failure, fingerprint, detail, tool, kind, subject, text "
                  "FROM causes JOIN memberships m USING (report, position) WHERE report = ? ORDER BY position",
                  DJ_INT(report));
     while (dj_query_row(&query)) {
@@ -112,8 +113,8 @@ void dj_store_add_cause(dj_store *store, int64_t report, size_t position, const 
 
 void dj_store_clear_derived(dj_store *store, int64_t report) {
     DJ_RUN(store, "DELETE FROM causes WHERE report = ?", DJ_INT(report));
-    DJ_RUN(store, "DELETE FROM offers WHERE report = ?", DJ_INT(report));
-    DJ_RUN(store, "DELETE FROM siblings WHERE report = ?", DJ_INT(report));
+    DJ_RUN(store, "DELETE FROM shown_fixes WHERE report = ?", DJ_INT(report));
+    DJ_RUN(store, "DELETE FROM issue_links WHERE report = ?", DJ_INT(report));
     DJ_RUN(store, "DELETE FROM environments WHERE report = ?", DJ_INT(report));
 }
 

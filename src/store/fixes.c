@@ -48,7 +48,7 @@ static dj_fixes collect(dj_query query, dj_arena *arena) {
 #define ENTRIES COMMON ENTRY_FAILURE ", 0, cause, text, standing, author, url, created FROM fixes f "
 #define OFFERS                                                                                                         \
     COMMON "o.failure, o.score, o.cause, o.text, o.standing, o.author, o.url, o.created "                              \
-           "FROM offers o JOIN fixes f ON f.id = o.fix "
+           "FROM shown_fixes o JOIN fixes f ON f.id = o.fix "
 
 dj_fixes dj_store_entries(dj_store *store, int64_t report, dj_arena *arena) {
     return collect(DJ_QUERY(store, ENTRIES "WHERE report = ? ORDER BY id", DJ_INT(report)), arena);
@@ -66,7 +66,7 @@ bool dj_store_load_fix(dj_store *store, int64_t id, dj_arena *arena, dj_fix *fix
 }
 
 bool dj_store_has_fixes(dj_store *store, int64_t failure) {
-    return DJ_NUMBER(store, "SELECT 1 FROM offers WHERE failure = ? AND failure > 0", DJ_INT(failure));
+    return DJ_NUMBER(store, "SELECT 1 FROM shown_fixes WHERE failure = ? AND failure > 0", DJ_INT(failure));
 }
 
 dj_fixes dj_store_report_fixes(dj_store *store, int64_t report, dj_arena *arena) {
@@ -134,19 +134,20 @@ void dj_store_set_vote(dj_store *store, int64_t fix, dj_vote vote) {
 
 void dj_store_reassign_offers(dj_store *store, int64_t former_failure) {
     DJ_RUN(store,
-           "UPDATE offers SET failure = " FAILURE_OF("(SELECT given_to FROM fixes WHERE id = offers.fix)",
-                                                     "offers.report",
-                                                     "offers.cause") " WHERE failure = ? AND failure > 0",
+           "UPDATE shown_fixes SET failure = " FAILURE_OF("(SELECT given_to FROM fixes WHERE id = shown_fixes.fix)",
+                                                          "shown_fixes.report",
+                                                          "shown_fixes.cause") " WHERE failure = ? AND failure > 0",
            DJ_INT(former_failure));
 }
 
 /* Not OR REPLACE: SQLite would open a savepoint for it, and at each one FTS5 writes out all that it has gathered. */
 void dj_store_add_offer(dj_store *store, const dj_fix *fix) {
-    DJ_RUN(store, "INSERT INTO offers VALUES (?1, ?2, ?3, " FAILURE_OF("?10", "?2", "?3") ", ?4, ?5, ?6, ?7, ?8, ?9)",
+    DJ_RUN(store,
+           "INSERT INTO shown_fixes VALUES (?1, ?2, ?3, " FAILURE_OF("?10", "?2", "?3") ", ?4, ?5, ?6, ?7, ?8, ?9)",
            DJ_INT(fix->id), DJ_INT(fix->report), DJ_INT(fix->cause), DJ_INT(fix->standing), DJ_REAL(fix->score),
            DJ_TEXT(fix->author), DJ_TEXT(fix->url), DJ_INT(fix->created), DJ_TEXT(fix->text), DJ_INT(fix->given_to));
 }
 
 void dj_store_remove_offer(dj_store *store, int64_t fix) {
-    DJ_RUN(store, "DELETE FROM offers WHERE fix = ?", DJ_INT(fix));
+    DJ_RUN(store, "DELETE FROM shown_fixes WHERE fix = ?", DJ_INT(fix));
 }

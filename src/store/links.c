@@ -62,7 +62,7 @@ dj_duplicates dj_store_all_duplicates(dj_store *store, dj_arena *arena) {
 }
 
 void dj_store_add_issue_link(dj_store *store, int64_t report, dj_issue_name sibling, bool duplicate) {
-    DJ_RUN(store, "INSERT OR IGNORE INTO siblings VALUES (?, ?, ?, ?)", DJ_INT(report), DJ_TEXT(sibling.project),
+    DJ_RUN(store, "INSERT OR IGNORE INTO issue_links VALUES (?, ?, ?, ?)", DJ_INT(report), DJ_TEXT(sibling.project),
            DJ_TEXT(sibling.key), DJ_INT(duplicate));
 }
 

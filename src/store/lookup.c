@@ -158,8 +158,8 @@ bool dj_lookup_is_solved(dj_store *store, int64_t report) {
     return DJ_NUMBER(
         store,
         "SELECT (resolution IN ('fixed', 'completed', 'done') OR (resolution = '' AND state = ?2) "
-        "OR EXISTS (SELECT 1 FROM offers WHERE report = ?1 AND standing <= ?3)) AND resolution != 'duplicate' "
-        "AND NOT EXISTS (SELECT 1 FROM siblings WHERE report = ?1 AND duplicate) FROM reports WHERE id = ?1",
+        "OR EXISTS (SELECT 1 FROM shown_fixes WHERE report = ?1 AND standing <= ?3)) AND resolution != 'duplicate' "
+        "AND NOT EXISTS (SELECT 1 FROM issue_links WHERE report = ?1 AND duplicate) FROM reports WHERE id = ?1",
         DJ_INT(report), DJ_INT(DJ_STATE_CLOSED), DJ_INT(DJ_FIX_REPORTED));
 }
 

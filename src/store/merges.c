@@ -20,19 +20,20 @@ dj_merge_parts dj_store_merged_failures(dj_store *store, dj_arena *arena) {
 }
 
 dj_merge_parts dj_store_merge_parts(dj_store *store, int64_t failure, dj_arena *arena) {
-    return collect(DJ_QUERY(store,
-                            "SELECT id, joined, causes FROM failures LEFT JOIN merges ON merges.failure = id LEFT JOIN "
-                            "(SELECT home, count(*) AS causes FROM causes JOIN memberships USING (report, position) "
-                            "WHERE failure = ?1 GROUP BY home) ON home = id "
-                            "WHERE id = ?1 OR merged_into = ?1 ORDER BY id",
-                            DJ_INT(failure)),
-                   arena);
+    return collect(
+        DJ_QUERY(store,
+                 "SELECT id, joined, causes FROM failures LEFT JOIN merges ON merges.failure = id LEFT JOIN "
+                 "(SELECT premerge_id, count(*) AS causes FROM causes JOIN memberships USING (report, position) "
+                 "WHERE failure = ?1 GROUP BY premerge_id) ON premerge_id = id "
+                 "WHERE id = ?1 OR merged_into = ?1 ORDER BY id",
+                 DJ_INT(failure)),
+        arena);
 }
 
 dj_str dj_store_merge_part_text(dj_store *store, int64_t failure, int64_t home, dj_arena *arena) {
     return dj_query_first_text(DJ_QUERY(store,
                                         "SELECT text FROM causes JOIN memberships USING (report, position) "
-                                        "WHERE failure = ? AND home = ? ORDER BY report LIMIT 1",
+                                        "WHERE failure = ? AND premerge_id = ? ORDER BY report LIMIT 1",
                                         DJ_INT(failure), DJ_INT(home)),
                                arena);
 }
@@ -49,7 +50,7 @@ dj_ids dj_store_keepers(dj_store *store, int64_t failure, dj_arena *arena) {
 void dj_store_reassign(dj_store *store, int64_t former) {
     DJ_RUN(store,
            "UPDATE causes SET failure = (SELECT coalesce(f.merged_into, f.id) FROM memberships m "
-           "JOIN failures f ON f.id = m.home WHERE m.report = causes.report AND m.position = causes.position) "
+           "JOIN failures f ON f.id = m.premerge_id WHERE m.report = causes.report AND m.position = causes.position) "
            "WHERE failure = ?",
            DJ_INT(former));
     dj_store_reassign_offers(store, former);
@@ -84,7 +85,7 @@ bool dj_store_was_unmerged(dj_store *store, int64_t home) {
 }
 
 void dj_store_split_cause(dj_store *store, int64_t report, size_t position, int64_t home) {
-    DJ_RUN(store, "UPDATE memberships SET home = ?, split = 1 WHERE report = ? AND position = ?", DJ_INT(home),
+    DJ_RUN(store, "UPDATE memberships SET premerge_id = ?, split = 1 WHERE report = ? AND position = ?", DJ_INT(home),
            DJ_INT(report), DJ_INT(position));
     DJ_RUN(store, "UPDATE causes SET split = 1 WHERE report = ? AND position = ?", DJ_INT(report), DJ_INT(position));
 }

@@ -175,7 +175,8 @@ dj_status dj_store_document_text(dj_store *store, int64_t id, dj_arena *arena, d
         joined(DJ_QUERY(store, "SELECT text FROM causes WHERE report = ? ORDER BY position", DJ_INT(id)), arena);
     text->comments =
         joined(DJ_QUERY(store, "SELECT text FROM comments WHERE report = ? ORDER BY position", DJ_INT(id)), arena);
-    text->fixes = joined(DJ_QUERY(store, "SELECT text FROM offers WHERE report = ? ORDER BY fix", DJ_INT(id)), arena);
+    text->fixes =
+        joined(DJ_QUERY(store, "SELECT text FROM shown_fixes WHERE report = ? ORDER BY fix", DJ_INT(id)), arena);
     dj_sql_note_memory(store, !arena->failed);
     return dj_store_check(store, error);
 }

@@ -94,7 +94,7 @@ void dj_sql_forget(dj_store *store);
 
 /* Queries for the ids of the stored issues that a report's thread points to, and that it is a duplicate of. */
 #define DJ_SQL_SIBLINGS(report)                                                                                        \
-    "SELECT r.id FROM siblings s JOIN reports r ON r.key = s.key AND r.type = 0 AND r.project = s.project "            \
+    "SELECT r.id FROM issue_links s JOIN reports r ON r.key = s.key AND r.type = 0 AND r.project = s.project "         \
     "WHERE s.report = " report
 #define DJ_SQL_ORIGINALS(report)                                                                                       \
     DJ_SQL_SIBLINGS(report)                                                                                            \

@@ -75,7 +75,7 @@ dj_totals dj_store_totals(dj_store *store, dj_str project) {
                              DJ_TEXT(project)),
         .failures = DJ_NUMBER(store, "SELECT count(DISTINCT failure) FROM causes WHERE " OF_PROJECT, DJ_TEXT(project)),
         .fixes = DJ_NUMBER(store,
-                           "SELECT count(*) FROM offers WHERE " OF_PROJECT
+                           "SELECT count(*) FROM shown_fixes WHERE " OF_PROJECT
                            " OR failure IN (SELECT failure FROM causes WHERE " OF_PROJECT ")",
                            DJ_TEXT(project)),
     };

@@ -141,7 +141,7 @@ def test_stale_fingerprints_still_give_the_answer(dejafail):
     with sqlite3.connect(dejafail.db) as db:
         db.executescript(
             "UPDATE settings SET value = 'older' WHERE name = 'stamp';"
-            "UPDATE causes SET fingerprint = report; UPDATE fingerprints SET fingerprint = home;"
+            "UPDATE causes SET fingerprint = report; UPDATE fingerprints SET fingerprint = premerge_id;"
         )
     db.close()
     log = missing_header("gizmo.h", "b.c")

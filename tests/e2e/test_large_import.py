@@ -26,7 +26,7 @@ def records():
 def derived(dejafail):
     queries = (
         "SELECT * FROM causes ORDER BY report, position",
-        "SELECT report, cause, failure, standing, score, text FROM offers ORDER BY report, text",
+        "SELECT report, cause, failure, standing, score, text FROM shown_fixes ORDER BY report, text",
         "SELECT * FROM word_counts",
     )
     with closing(sqlite3.connect(dejafail.db)) as db:
@@ -36,8 +36,8 @@ def derived(dejafail):
 def test_it_derives_what_a_reindex_does(dejafail):
     assert counts(dejafail.json("import", dejafail.write("large.jsonl", dump(*records())))) == (ISSUES, 0, 0)
     imported = derived(dejafail)
-    offers = [offer[-1] for offer in imported[1]]
-    assert sum("Find the header" in text for text in offers) == ISSUES // 3
-    assert sum("_HOME" in text for text in offers) == ISSUES // 5
+    texts = [fix[-1] for fix in imported[1]]
+    assert sum("Find the header" in text for text in texts) == ISSUES // 3
+    assert sum("_HOME" in text for text in texts) == ISSUES // 5
     dejafail.run("reindex")
     assert derived(dejafail) == imported
