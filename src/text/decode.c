@@ -286,3 +286,15 @@ void dj_decoder_close(dj_decoder *decoder) {
         free(decoder);
     }
 }
+
+dj_status dj_decode_text(dj_str bytes, dj_arena *arena, dj_str *text, dj_error *error) {
+    dj_memory_reader input = dj_memory_reader_of(bytes);
+    dj_decoder *decoder = NULL;
+    dj_buf decoded = {0};
+    *text = DJ_STR("");
+    DJ_TRY(dj_decoder_open(&input.reader, &decoder, error));
+    dj_status status = dj_read_into(&decoder->reader, &decoded, SIZE_MAX, error);
+    dj_decoder_close(decoder);
+    *text = dj_arena_take(arena, &decoded);
+    return status == DJ_OK ? dj_arena_check(arena, error) : status;
+}

@@ -2,6 +2,7 @@
 #ifndef DJ_TEXT_DECODE_H
 #define DJ_TEXT_DECODE_H
 
+#include "base/arena.h"
 #include "base/stream.h"
 
 typedef struct dj_decoder dj_decoder;
@@ -17,5 +18,8 @@ enum { DJ_DECODE_HEAD = 4 << 10 };
 dj_status dj_decoder_open(dj_reader *input, dj_decoder **decoder, dj_error *error);
 dj_reader *dj_decoder_reader(dj_decoder *decoder);
 void dj_decoder_close(dj_decoder *decoder);
+
+/* The same for a small file that is already in memory, such as a rule file. The text lives in the arena. */
+dj_status dj_decode_text(dj_str bytes, dj_arena *arena, dj_str *text, dj_error *error);
 
 #endif

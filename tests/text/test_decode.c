@@ -91,6 +91,17 @@ static void what_is_not_text_is_refused(void **state) {
     check_refused(DJ_STR("PK\3\4\x14\0"), "is an archive");
 }
 
+static void a_small_file_is_decoded_at_once(void **state) {
+    (void)state;
+    dj_arena arena = {0};
+    dj_str text;
+    dj_error error;
+    assert_ok(dj_decode_text(DJ_STR("\xFF\xFE{\0}\0"), &arena, &text, &error), &error);
+    assert_str(text, "{}");
+    assert_int_equal(dj_decode_text(DJ_STR("\uFEFF"), &arena, &text, &error), DJ_INVALID);
+    dj_arena_free(&arena);
+}
+
 static dj_str compress_with(int filter, dj_str text) {
     static char packed[1 << 20];
     size_t len = 0;
@@ -150,6 +161,7 @@ int main(void) {
         cmocka_unit_test(utf8_is_kept_without_marks_and_nuls), cmocka_unit_test(utf16_needs_no_mark),
         cmocka_unit_test(code_pages_are_told_apart),           cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(a_cut_stream_gives_what_was_whole),   cmocka_unit_test(expansion_past_the_limit_is_refused),
+        cmocka_unit_test(a_small_file_is_decoded_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
