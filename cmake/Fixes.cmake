@@ -1,1 +1,2 @@
-# The phrases by which fixes are mined from threads.
+# The phrases by which lines are cleaned, and fixes are mined from threads.
+dejafail_index(dejafail_core phrase_lists INPUTS data/text/*.json data/fixes/lists.json)

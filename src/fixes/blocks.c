@@ -1,6 +1,7 @@
 #include "fixes/blocks.h"
 
 #include "base/wordlist.h"
+#include "text/prose.h"
 
 enum { SAMPLE = 100, SHORTEST_WRAPPED_LINE = 50, OUTPUT_SAMPLE = 600, LONGEST_COMMAND_NAME = 24 };
 
@@ -60,31 +61,6 @@ static size_t list_mark_length(dj_str line) {
     return marked && line.ptr[digits + 1] == ' ' ? digits + 2 : 0;
 }
 
-/* Heuristic: prose is short words with spaces between, and starts with one. */
-static bool reads_as_prose(dj_str line) {
-    line = dj_str_slice(line, 0, SAMPLE);
-    size_t words = 0;
-    size_t others = 0;
-    bool plain = true;
-    for (size_t i = 0; i <= line.len; i++) {
-        char c = (char)(i < line.len ? line.ptr[i] : ' ');
-        if (dj_is_lower(c)) {
-            continue;
-        }
-        if (c == '`') {
-            return true;
-        }
-        if (c == ' ') {
-            words += plain && i > 0 && line.ptr[i - 1] != ' ';
-            others += !plain;
-            plain = true;
-        } else if (!dj_is_alpha(c) && (unsigned char)c < 0x80) {
-            plain = plain && (c == '\'' || i + 1 == line.len || line.ptr[i + 1] == ' ');
-        }
-    }
-    return 2 * words >= others || words + others <= 2;
-}
-
 static dj_block_type type_of_line(const dj_lexicon *lexicon, dj_str line) {
     dj_str text = dj_str_trim(line);
     if (text.ptr[0] == '>' || dj_str_ends(text, " wrote:") || dj_str_starts(text, "(In reply to ")) {
@@ -105,7 +81,7 @@ static dj_block_type type_of_line(const dj_lexicon *lexicon, dj_str line) {
     bool indented = dj_str_starts(line, "    ") || line.ptr[0] == '\t';
     bool ends_as_code = dj_is_one_of(text.ptr[text.len - 1], ";{}") || dj_str_starts(text, "//");
     bool is_heading = dj_str_starts(line, "## ") || dj_str_starts(line, "### ");
-    return indented || ends_as_code || !(is_heading || reads_as_prose(text)) ? DJ_BLOCK_CODE : DJ_BLOCK_PROSE;
+    return indented || ends_as_code || !(is_heading || dj_is_prose(text)) ? DJ_BLOCK_CODE : DJ_BLOCK_PROSE;
 }
 
 static dj_block read_fenced(const dj_lexicon *lexicon, dj_str opening, dj_str *rest) {

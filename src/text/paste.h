@@ -3,6 +3,7 @@
 #define DJ_TEXT_PASTE_H
 
 #include "text/lines.h"
+#include "text/prose.h"
 
 /* Marks the lines inside code blocks, blanks the fences, and takes out tags, entities, emphasis and links. */
 void dj_paste_strip_markup(dj_lines *lines);
@@ -14,7 +15,6 @@ bool dj_paste_may_be_joined(const dj_line *line);
 /* Adds the messages that were pasted as one line, or quoted in a sentence, as a line each. */
 void dj_paste_add_split(dj_lines *lines, dj_line line);
 
-/* Whether a person wrote the text, to judge by its small words. */
-bool dj_is_sentence(dj_str text);
+#define dj_is_sentence dj_is_personal /* the former name */
 
 #endif

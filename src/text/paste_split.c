@@ -1,6 +1,7 @@
 #include "text/paste.h"
 #include "text/pieces.h"
 #include "text/prefix.h"
+#include "text/prose.h"
 
 enum { MIN_JOINED = 60, MIN_QUOTED = 16, CONSOLE_PADDING = 8, MAX_PATH = 300, MAX_FOLDER = 40 };
 
@@ -76,31 +77,6 @@ bool dj_paste_may_be_joined(const dj_line *line) {
     return line->len >= MIN_JOINED || (line->len > MIN_QUOTED && memchr(line->ptr, '`', line->len));
 }
 
-bool dj_is_sentence(dj_str text) {
-    static const char *const words[] = {
-        "I",  "i",     "I'm", "I've",   "I'd",     "I'll",  "im",    "my",    "My",    "me", "Thanks", "thanks",
-        "Hi", "Hello", "our", "anyone", "someone", "seems", "Seems", "maybe", "Maybe", "hi", "I’m",    "I’ve",
-    };
-    text = dj_str_slice(text, 0, DJ_LINE_MAX);
-    size_t count = 0;
-    bool personal = false;
-    for (dj_str word; dj_str_next(&text, ' ', &word);) {
-        if (!word.len) {
-            continue;
-        }
-        /* After a label such as "error:", the words are a tool's, however friendly. */
-        if (word.ptr[word.len - 1] == ':' && !personal && text.len) {
-            return false;
-        }
-        count++;
-        word.len -= word.ptr[word.len - 1] == ',' || word.ptr[word.len - 1] == '!';
-        for (size_t i = 0; word.len && word.len < 8 && i < DJ_COUNT(words); i++) {
-            personal |= word.ptr[0] == words[i][0] && dj_str_is(word, words[i]);
-        }
-    }
-    return personal && count >= 4;
-}
-
 /* A message in backticks or double quotes, in a sentence or alone on its line. */
 static bool add_quotations(dj_lines *lines, const dj_line *line) {
     dj_str text = dj_line_str(line);
@@ -108,7 +84,7 @@ static bool add_quotations(dj_lines *lines, const dj_line *line) {
     size_t done = 0;
     size_t open = dj_str_find_char(text, mark);
     if (open == DJ_ABSENT || line->flags & DJ_LINE_FENCED ||
-        !((mark == '`' && open == dj_margin_length(text)) || dj_is_sentence(text))) {
+        !((mark == '`' && open == dj_margin_length(text)) || dj_is_personal(text))) {
         return false;
     }
     while (open < text.len && lines->count < DJ_LINES_MAX) {

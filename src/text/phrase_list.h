@@ -1,0 +1,29 @@
+/*
+ * Lists of literal phrases, kept in data/text/ and data/fixes/lists.json. The build turns the list NAME into constant
+ * data (src/indexers/phrase_lists.c), and its user declares `extern const dj_phrase_list dj_list_NAME`.
+ */
+#ifndef DJ_TEXT_PHRASE_LIST_H
+#define DJ_TEXT_PHRASE_LIST_H
+
+#include "base/str.h"
+
+/* Where in a text a phrase must stand: the list's "match" field. */
+typedef enum { DJ_LIST_WHOLE, DJ_LIST_WHOLE_ANY_CASE, DJ_LIST_START, DJ_LIST_END, DJ_LIST_ANYWHERE } dj_list_position;
+
+typedef struct {
+    dj_list_position position;
+    const dj_str *phrases;
+    size_t count;
+    uint64_t first_bytes[4]; /* a bit for each byte that a matching text can start with */
+} dj_phrase_list;
+
+/* As dj_list_match, without its shortcut. The text is not empty. */
+size_t dj_list_search(const dj_phrase_list *list, dj_str text);
+
+/* The length of the list's first phrase that the text has, or 0. Most texts are ruled out by their first byte. */
+static inline size_t dj_list_match(const dj_phrase_list *list, dj_str text) {
+    unsigned char first = text.len ? (unsigned char)text.ptr[0] : 0;
+    return text.len && list->first_bytes[first / 64] >> first % 64 & 1 ? dj_list_search(list, text) : 0;
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* Runs the examples and near misses of every phrase list in data/. */
+#include <glob.h>
+
+#include "base/json.h"
+#include "base/stream.h"
+#include "support/check.h"
+#include "text/phrase_list.h"
+#include "text/prose.h"
+
+/* Each list, and the question that it serves. With NULL, an example is matched against the list itself. */
+#define LISTS(EACH)                                                                                                    \
+    EACH(personal_words, dj_is_personal)                                                                               \
+    EACH(report_signs, dj_is_written_report)
+
+#define DECLARE(name, question) extern const dj_phrase_list dj_list_##name;
+#define DESCRIBE(name, question) {#name, &dj_list_##name, question},
+
+LISTS(DECLARE)
+
+static const struct {
+    const char *name;
+    const dj_phrase_list *list;
+    bool (*question)(dj_str text);
+} lists[] = {LISTS(DESCRIBE)};
+
+static bool answer(const char *name, dj_str text) {
+    for (size_t i = 0; i < DJ_COUNT(lists); i++) {
+        if (strcmp(lists[i].name, name) == 0) {
+            return lists[i].question ? lists[i].question(text) : dj_list_match(lists[i].list, text) > 0;
+        }
+    }
+    fail_msg("add %s to LISTS", name);
+    return false;
+}
+
+/* Returns the number of faults. */
+static int check_texts(const cJSON *list, const char *field, bool expected) {
+    int faults = 0;
+    if (!dj_json_first(dj_json_get(list, field))) {
+        fail_msg("%s has no %s", list->string, field);
+    }
+    DJ_JSON_EACH(text, dj_json_get(list, field)) {
+        if (answer(list->string, dj_json_str(text, NULL)) != expected) {
+            print_error("%s is wrong about one of its %s: %s\n", list->string, field, text->valuestring);
+            faults++;
+        }
+    }
+    return faults;
+}
+
+static cJSON *read_lists(const char *path) {
+    dj_file_reader file;
+    dj_buf content = {0};
+    cJSON *document = NULL;
+    dj_error error;
+    assert_ok(dj_file_reader_open(&file, path, &error), &error);
+    assert_ok(dj_read_into(&file.reader, &content, SIZE_MAX, &error), &error);
+    assert_ok(dj_json_parse(dj_buf_str(&content), &document, &error), &error);
+    dj_file_reader_close(&file);
+    dj_buf_free(&content);
+    return document;
+}
+
+static void examples_match_and_near_misses_do_not(void **state) {
+    (void)state;
+    glob_t files;
+    size_t count = 0;
+    int faults = 0;
+    assert_int_equal(glob(DJ_SOURCE_DIR "/data/{text/*,fixes/lists}.json", GLOB_BRACE, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        cJSON *document = read_lists(files.gl_pathv[i]);
+        DJ_JSON_EACH(list, document) {
+            faults += check_texts(list, "examples", true) + check_texts(list, "near_misses", false);
+            count++;
+        }
+        cJSON_Delete(document);
+    }
+    globfree(&files);
+    assert_int_equal(faults, 0);
+    assert_int_equal(count, DJ_COUNT(lists));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(examples_match_and_near_misses_do_not)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
