@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Check formatting, run the linters and type checkers, and check the direction of includes.
+# Check formatting, run the linters and type checkers, and check the direction of includes and calls.
 # shellcheck source=scripts/lib.sh
 source scripts/lib.sh
 
@@ -13,6 +13,7 @@ files '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 files '*.c' | xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build-lint --quiet 2>&1 |
   sed '/warnings* generated\.$/d'
 bash scripts/check-includes.sh
+python3 scripts/check-circles.py build-lint
 files '*.sh' dev .ci/run | xargs -0 shellcheck -x
 ruff check --quiet .
 ruff format --quiet --check .
