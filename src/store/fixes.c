@@ -109,29 +109,6 @@ void dj_store_erase_fix(dj_store *store, int64_t id) {
     DJ_RUN(store, "DELETE FROM fixes WHERE id = ?", DJ_INT(id));
 }
 
-dj_votes dj_store_votes(dj_store *store, int64_t fix, dj_arena *arena) {
-    dj_votes votes = {0};
-    dj_query query = DJ_QUERY(store, "SELECT voter, confirms FROM votes WHERE fix = ? ORDER BY voter", DJ_INT(fix));
-    while (dj_query_row(&query)) {
-        dj_vote vote = {.voter = dj_query_text(&query, arena)};
-        vote.confirms = dj_query_int(&query);
-        DJ_PUSH(arena, &votes, vote);
-    }
-    return votes;
-}
-
-bool dj_store_find_vote(dj_store *store, int64_t fix, dj_str voter, bool *confirms) {
-    int64_t sign = DJ_NUMBER(store, "SELECT iif(confirms, 1, -1) FROM votes WHERE fix = ? AND voter = ?", DJ_INT(fix),
-                             DJ_TEXT(voter));
-    *confirms = sign > 0;
-    return sign != 0;
-}
-
-void dj_store_set_vote(dj_store *store, int64_t fix, dj_vote vote) {
-    DJ_RUN(store, "INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", DJ_INT(fix), DJ_TEXT(vote.voter),
-           DJ_INT(vote.confirms));
-}
-
 void dj_store_reassign_offers(dj_store *store, int64_t former_failure) {
     DJ_RUN(store,
            "UPDATE shown_fixes SET failure = " FAILURE_OF("(SELECT given_to FROM fixes WHERE id = shown_fixes.fix)",

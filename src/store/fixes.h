@@ -4,6 +4,7 @@
 
 #include "model/stored.h"
 #include "store/store.h"
+#include "store/votes.h"
 
 /* The id of the fix in that part of the report, or 0. */
 int64_t dj_store_find_fix(dj_store *store, int64_t report, dj_str part);
@@ -20,11 +21,6 @@ void dj_store_set_entry(dj_store *store, const dj_fix *fix);
 /* Changes its report and part. */
 void dj_store_move_entry(dj_store *store, const dj_fix *fix);
 void dj_store_erase_fix(dj_store *store, int64_t id);
-
-dj_votes dj_store_votes(dj_store *store, int64_t fix, dj_arena *arena);
-/* False if that voter has not voted on it. */
-bool dj_store_find_vote(dj_store *store, int64_t fix, dj_str voter, bool *confirms);
-void dj_store_set_vote(dj_store *store, int64_t fix, dj_vote vote);
 
 void dj_store_add_offer(dj_store *store, const dj_fix *fix);
 void dj_store_remove_offer(dj_store *store, int64_t fix);

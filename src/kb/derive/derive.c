@@ -1,8 +1,8 @@
 #include "kb/derive/derive.h"
 
 #include "diagnose/environment.h"
-#include "kb/derive/read_log.h"
 #include "model/combine.h"
+#include "text/prose.h"
 
 enum { MOST_CAUSES_WITH_COMMENTS = 20 }; /* past this, a thread is a catch-all and not about any one failure */
 
@@ -131,7 +131,7 @@ static dj_status find_fixes(const deriving *work, dj_miner *miner, dj_derived *d
     if (report->type == DJ_REPORT_KNOWN && description.len) {
         DJ_PUSH(work->arena, &derived->mined.fixes,
                 (dj_mined_fix){.text = description, .standing = DJ_FIX_SUGGESTED, .score = 1});
-    } else if (report->type == DJ_REPORT_ISSUE || dj_log_is_pasted_report(report->body)) {
+    } else if (report->type == DJ_REPORT_ISSUE || dj_is_written_report(report->body)) {
         DJ_TRY(dj_mine(miner, report, (dj_thread_errors){work->causes.count > 0, work->shows_new_failure}, work->arena,
                        &derived->mined, error));
     }

@@ -1,30 +1,32 @@
-/* Reading one log or pasted report. */
+/* Decodes, diagnoses and hashes one log or pasted report in a single pass. */
 #ifndef DJ_KB_DERIVE_READ_LOG_H
 #define DJ_KB_DERIVE_READ_LOG_H
 
 #include "kb/handle.h"
+#include "text/prose.h"
 
 enum { DJ_LOG_KEY_LENGTH = 32 };
 
 typedef struct {
     dj_diagnosis diagnosis;
     char key[DJ_LOG_KEY_LENGTH + 1]; /* with `excerpt`: the hash of the content, whatever its line ends and encoding */
-} dj_read_log;
+} dj_diagnosed_log;
 
 /* `copy`, which may be NULL, gets the text too. Free the diagnosis whatever the status. */
-dj_status dj_log_read_text(dj_kb *kb, dj_reader *text, const dj_diagnose_options *options, dj_writer *copy,
-                           dj_read_log *log, dj_error *error);
+dj_status dj_kb_read_log_text(dj_kb *kb, dj_reader *text, const dj_diagnose_options *options, dj_writer *copy,
+                              dj_diagnosed_log *log, dj_error *error);
 /* The same for bytes as they were saved. The message names the input. */
-dj_status dj_log_read(dj_kb *kb, const dj_input *input, const dj_diagnose_options *options, dj_writer *copy,
-                      dj_read_log *log, dj_error *error);
+dj_status dj_kb_read_log(dj_kb *kb, const dj_input *input, const dj_diagnose_options *options, dj_writer *copy,
+                         dj_diagnosed_log *log, dj_error *error);
 
 /* Calls `use` on the input's decoded text. The message names the input. */
-dj_status dj_with_text(const dj_input *input, dj_status (*use)(void *context, dj_reader *text, dj_error *error),
-                       void *context, dj_error *error);
+dj_status dj_with_decoded_text(const dj_input *input, dj_status (*use)(void *context, dj_reader *text, dj_error *error),
+                               void *context, dj_error *error);
 
-/* The first line if it stands apart as a title does, else nothing. */
-dj_str dj_log_heading(dj_str text);
-/* A heuristic: whether a person wrote the text around the output, so that it has a real title and may hold fixes. */
-bool dj_log_is_pasted_report(dj_str text);
+/* Former names. */
+#define dj_read_log dj_diagnosed_log
+#define dj_log_read dj_kb_read_log
+#define dj_log_heading dj_written_title
+#define dj_with_text dj_with_decoded_text
 
 #endif

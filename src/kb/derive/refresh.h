@@ -1,4 +1,4 @@
-/* Brings derived data up to date with the source data. Call these inside a write transaction. */
+/* Brings derived data up to date with the source data. All but the begin run inside a write transaction. */
 #ifndef DJ_KB_DERIVE_REFRESH_H
 #define DJ_KB_DERIVE_REFRESH_H
 
@@ -22,6 +22,9 @@ typedef struct {
 dj_status dj_refresh(dj_kb *kb, const dj_refresh_job *jobs, size_t count, dj_error *error);
 /* Rebuilds all derived data, and stamps it. */
 dj_status dj_refresh_all(dj_kb *kb, dj_error *error);
+
+/* Begins a write transaction, after reindexing in one of its own if the derived data is stale. See dj_kb_end. */
+dj_status dj_reindex_and_begin_write(dj_kb *kb, dj_error *error);
 
 /* Takes a report out of the full-text index before its text, causes or offers change, and puts it back. */
 dj_status dj_unindex(dj_kb *kb, int64_t report, dj_error *error);

@@ -11,6 +11,7 @@
 #include "model/names.h"
 #include "store/failures.h"
 #include "store/fixes.h"
+#include "store/votes.h"
 #include "text/redact.h"
 
 enum { LONGEST_FIX = 64 << 10 };
@@ -68,7 +69,7 @@ static void add_again(dj_kb *kb, dj_fix *fix, const dj_fix *again) {
     uint64_t voter = kb->voter ? kb->voter : dj_str_hash(again->author, 1);
     bool confirms = false;
     bool is_own = dj_fix_is_added(fix) && dj_str_equal(fix->author, again->author) &&
-                  !dj_find_vote(kb, fix->id, voter, &confirms);
+                  !dj_store_find_vote(kb->store, fix->id, voter, &confirms);
     bool failed = again->standing == DJ_FIX_FAILED;
     if (is_own && failed == (fix->standing == DJ_FIX_FAILED)) {
         fix->standing = again->standing < fix->standing ? again->standing : fix->standing;
@@ -99,7 +100,7 @@ dj_status dj_enter_fix(dj_kb *kb, const dj_owner *owner, const dj_new_fix *fix, 
 
 dj_status dj_kb_fix_add(dj_kb *kb, dj_str id, const dj_new_fix *fix, cJSON **result, dj_error *error) {
     *result = NULL;
-    DJ_TRY(dj_kb_begin_write(kb, error));
+    DJ_TRY(dj_reindex_and_begin_write(kb, error));
     dj_arena arena = {0};
     cJSON *document = cJSON_CreateObject();
     dj_owner owner;
@@ -140,12 +141,12 @@ static dj_status store_log(dj_kb *kb, const dj_record *record, const dj_cause *c
     return DJ_OK;
 }
 
-static dj_status add_for_log(dj_kb *kb, const dj_read_log *log, dj_str project, const dj_new_fix *fix, cJSON **result,
-                             dj_error *error) {
-    DJ_TRY(dj_kb_begin_write(kb, error));
+static dj_status add_for_log(dj_kb *kb, const dj_diagnosed_log *log, dj_str project, const dj_new_fix *fix,
+                             cJSON **result, dj_error *error) {
+    DJ_TRY(dj_reindex_and_begin_write(kb, error));
     dj_arena arena = {0};
     cJSON *document = cJSON_CreateObject();
-    dj_record record = dj_log_record(&arena, log, &(dj_log_origin){.said = {.project = project}, .seen = fix->now});
+    dj_record record = dj_record_of_log(&arena, log, &(dj_log_origin){.said = {.project = project}, .seen = fix->now});
     dj_owner owner;
     int64_t added = 0;
     dj_status status = store_log(kb, &record, &log->diagnosis.causes.items[fix->cause], &arena, &owner, error);
@@ -169,8 +170,8 @@ dj_status dj_kb_fix_add_for_log(dj_kb *kb, const dj_input *log, dj_str project, 
                                 dj_error *error) {
     *result = NULL;
     DJ_TRY(dj_kb_load_stored_rules(kb, error));
-    dj_read_log read;
-    dj_status status = dj_log_read(kb, log, &(dj_diagnose_options){.excerpt = true}, NULL, &read, error);
+    dj_diagnosed_log read;
+    dj_status status = dj_kb_read_log(kb, log, &(dj_diagnose_options){.excerpt = true}, NULL, &read, error);
     status = status == DJ_OK ? check_cause(log, &read.diagnosis, fix->cause, error) : status;
     status = status == DJ_OK ? add_for_log(kb, &read, project, fix, result, error) : status;
     dj_diagnosis_free(&read.diagnosis);
@@ -242,7 +243,7 @@ static dj_status change(dj_kb *kb, dj_fix *fix, dj_fix_action action, dj_str arg
 dj_status dj_kb_fix_change(dj_kb *kb, dj_str id, dj_fix_action action, dj_str argument, cJSON **result,
                            dj_error *error) {
     *result = NULL;
-    DJ_TRY(dj_kb_begin_write(kb, error));
+    DJ_TRY(dj_reindex_and_begin_write(kb, error));
     dj_arena arena = {0};
     cJSON *document = cJSON_CreateObject();
     dj_fix fix = {0};

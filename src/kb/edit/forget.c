@@ -150,7 +150,7 @@ static dj_status begin_dry_run(dj_kb *kb, dj_error *error) {
         return dj_kb_begin_read(kb, error);
     }
     DJ_TRY(dj_store_detach(kb->store, error));
-    return dj_kb_begin_write(kb, error);
+    return dj_reindex_and_begin_write(kb, error);
 }
 
 dj_status dj_kb_forget(dj_kb *kb, const dj_forget_options *options, cJSON **result, dj_error *error) {
@@ -159,7 +159,7 @@ dj_status dj_kb_forget(dj_kb *kb, const dj_forget_options *options, cJSON **resu
     if (!options->ids.count && !has_range(&work)) {
         return DJ_FAIL(error, DJ_INVALID, "say what to forget: reports, a project or a date");
     }
-    DJ_TRY(options->dry_run ? begin_dry_run(kb, error) : dj_kb_begin_write(kb, error));
+    DJ_TRY(options->dry_run ? begin_dry_run(kb, error) : dj_reindex_and_begin_write(kb, error));
     cJSON *document = cJSON_CreateObject();
     dj_status status = choose(&work, &options->ids, error);
     status = status == DJ_OK ? describe(&work, options->dry_run, document, error) : status;

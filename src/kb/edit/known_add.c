@@ -130,7 +130,7 @@ dj_status dj_kb_known_add(dj_kb *kb, const dj_new_known *known, cJSON **result, 
     dj_patterns_close(view.patterns);
     dj_map_free(&view.failures);
     if (status == DJ_OK && !known->dry_run && (known->force || !dj_json_get(document, "warning"))) {
-        status = dj_kb_begin_write(kb, error);
+        status = dj_reindex_and_begin_write(kb, error);
         status = status == DJ_OK ? dj_kb_end(kb, store(kb, known, &pattern, document, &arena, error), &arena, error)
                                  : status;
     }

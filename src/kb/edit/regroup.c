@@ -1,4 +1,5 @@
 /* Correcting which reports are one failure: merge and split. */
+#include "kb/derive/refresh.h"
 #include "kb/edit/owner.h"
 #include "kb/query/documents.h"
 #include "kb/query/show.h"
@@ -28,7 +29,7 @@ static dj_status end_with_failure(dj_kb *kb, dj_status status, int64_t failure, 
 
 dj_status dj_kb_merge(dj_kb *kb, const dj_strs *failures, cJSON **result, dj_error *error) {
     *result = NULL;
-    DJ_TRY(dj_kb_begin_write(kb, error));
+    DJ_TRY(dj_reindex_and_begin_write(kb, error));
     int64_t into = 0;
     dj_status status = merge(kb, failures, &into, error);
     return end_with_failure(kb, status, into, &(dj_arena){0}, result, error);
@@ -228,7 +229,7 @@ static dj_status split(splitting *work, dj_str id, const dj_strs *leaving, int64
 
 dj_status dj_kb_split(dj_kb *kb, dj_str failure, const dj_strs *leaving, cJSON **result, dj_error *error) {
     *result = NULL;
-    DJ_TRY(dj_kb_begin_write(kb, error));
+    DJ_TRY(dj_reindex_and_begin_write(kb, error));
     dj_arena arena = {0};
     int64_t formed = 0;
     dj_status status = split(&(splitting){.kb = kb, .arena = &arena}, failure, leaving, &formed, error);

@@ -11,7 +11,7 @@ enum {
 
 static dj_status begin(dj_committer *committer, dj_error *error) {
     dj_kb *kb = committer->intake.kb;
-    return committer->intake.skip_derived ? dj_kb_begin_upkeep(kb, error) : dj_kb_begin_write(kb, error);
+    return committer->intake.skip_derived ? dj_kb_begin_upkeep(kb, error) : dj_reindex_and_begin_write(kb, error);
 }
 
 static dj_status end(dj_committer *committer, dj_status status, dj_error *error) {

@@ -62,10 +62,10 @@ static dj_status take_duplicate(dj_sink *self, const dj_duplicate *duplicate, dj
     return take(self, &(dj_record){.type = DJ_RECORD_DUPLICATE, .duplicate = *duplicate}, error);
 }
 
-static dj_status take_read_log(dj_import *import, const dj_read_log *log, dj_log_origin origin, dj_error *error) {
+static dj_status take_read_log(dj_import *import, const dj_diagnosed_log *log, dj_log_origin origin, dj_error *error) {
     dj_arena arena = {0};
     origin.seen = origin.seen ? origin.seen : import->options.now;
-    dj_record record = dj_log_record(&arena, log, &origin);
+    dj_record record = dj_record_of_log(&arena, log, &origin);
     dj_status status = arena.failed ? DJ_FAIL_MEMORY(error) : take(&import->sink, &record, error);
     dj_arena_free(&arena);
     return status;
@@ -74,9 +74,9 @@ static dj_status take_read_log(dj_import *import, const dj_read_log *log, dj_log
 static dj_status take_log(dj_sink *self, const dj_found_log *log, dj_error *error) {
     dj_import *import = (dj_import *)self;
     DJ_TRY(dj_batch_wait(&import->batch, error));
-    dj_read_log read;
+    dj_diagnosed_log read;
     dj_status status =
-        dj_log_read_text(import->kb, log->text, &(dj_diagnose_options){.excerpt = true}, NULL, &read, error);
+        dj_kb_read_log_text(import->kb, log->text, &(dj_diagnose_options){.excerpt = true}, NULL, &read, error);
     if (status == DJ_OK && !log->named && read.diagnosis.outcome == DJ_OUTCOME_PASSED) {
         import->skipped++;
     } else if (status == DJ_OK) {
@@ -141,7 +141,7 @@ static void reject(dj_sink *self, dj_str file, dj_str position, dj_str reason) {
 static dj_status prepare(dj_kb *kb, const dj_import_options *options, dj_error *error) {
     dj_rules *rules = NULL;
     if (!options->forward) {
-        DJ_TRY(options->dry_run ? dj_kb_begin_read(kb, error) : dj_kb_begin_write(kb, error));
+        DJ_TRY(options->dry_run ? dj_kb_begin_read(kb, error) : dj_reindex_and_begin_write(kb, error));
         DJ_TRY(dj_kb_end(kb, DJ_OK, NULL, error));
     }
     if (!options->forward && options->dry_run) {
@@ -206,8 +206,8 @@ dj_status dj_kb_import_input(dj_import *import, const dj_input *input, dj_error 
 
 dj_status dj_kb_import_log(dj_import *import, const dj_input *input, const dj_occurrence *where, dj_str title,
                            dj_error *error) {
-    dj_read_log log;
-    dj_status status = dj_log_read(import->kb, input, &(dj_diagnose_options){.excerpt = true}, NULL, &log, error);
+    dj_diagnosed_log log;
+    dj_status status = dj_kb_read_log(import->kb, input, &(dj_diagnose_options){.excerpt = true}, NULL, &log, error);
     if (status == DJ_OK) {
         status = take_read_log(import, &log,
                                (dj_log_origin){.said = where ? *where : import->options.where, .title = title}, error);

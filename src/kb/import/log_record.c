@@ -1,13 +1,15 @@
 #include "kb/import/log_record.h"
 
+#include "text/prose.h"
+
 enum { LONGEST_TITLE = 200 };
 
 static dj_str title_of(const dj_diagnosis *diagnosis, const dj_log_origin *origin) {
     if (origin->title.len) {
         return origin->title;
     }
-    if (dj_log_is_pasted_report(diagnosis->excerpt)) {
-        return dj_log_heading(diagnosis->excerpt);
+    if (dj_is_written_report(diagnosis->excerpt)) {
+        return dj_written_title(diagnosis->excerpt);
     }
     dj_str cause = diagnosis->causes.count ? dj_str_trim(diagnosis->causes.items[0].text) : DJ_STR("");
     dj_str line = {0};
@@ -37,7 +39,7 @@ static void add_meta(dj_arena *arena, dj_pairs *meta, const char *key, dj_str va
     }
 }
 
-dj_record dj_log_record(dj_arena *arena, const dj_read_log *log, const dj_log_origin *origin) {
+dj_record dj_record_of_log(dj_arena *arena, const dj_diagnosed_log *log, const dj_log_origin *origin) {
     dj_stored_occurrence occurrence = {.where = origin->said, .key = key_of(&origin->said)};
     occurrence.key += origin->said.time ? 0 : origin->run;
     occurrence.where.time = origin->said.time ? origin->said.time : origin->seen;

@@ -16,6 +16,6 @@ typedef struct {
 } dj_log_origin;
 
 /* A log that was read with its excerpt, as a record that is not yet scrubbed. It borrows from all its arguments. */
-dj_record dj_log_record(dj_arena *arena, const dj_read_log *log, const dj_log_origin *origin);
+dj_record dj_record_of_log(dj_arena *arena, const dj_diagnosed_log *log, const dj_log_origin *origin);
 
 #endif

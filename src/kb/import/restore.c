@@ -5,6 +5,7 @@
 #include "store/merges.h"
 #include "store/mismatches.h"
 #include "store/settings.h"
+#include "store/votes.h"
 
 static int64_t mapped(const dj_map *failures, int64_t theirs) {
     const int64_t *ours = dj_map_get(failures, (uint64_t)theirs);
@@ -112,7 +113,7 @@ static bool restore_fix(const restoring *work, dj_fix fix, const dj_fixes *entri
     }
     dj_store_set_entry(store, &fix);
     for (size_t i = 0; i < fix.votes.count; i++) {
-        dj_store_set_vote(store, fix.id, fix.votes.items[i]);
+        dj_store_restore_vote(store, fix.id, fix.votes.items[i]);
     }
     return true;
 }
