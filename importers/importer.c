@@ -1,12 +1,9 @@
 /* Paths and folders: the only part of an import that touches the file system. */
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "importers/file.h"
 #include "importers/formats.h"
+#include "os/paths.h"
 
 typedef struct {
     dj_reader reader;
@@ -43,14 +40,10 @@ static dj_status read_file(dj_source *source, const char *path, dj_logs *logs, d
 
 /* Visits the files below a folder in order of name. Links to folders are not followed, so there are no loops. */
 typedef struct walker {
-    /* `about` is NULL for what is no regular file, and `cause` is an errno for a folder that cannot be listed. */
-    dj_status (*visit)(struct walker *self, const struct stat *about, int cause, dj_error *error);
+    /* `file` is NULL for what is no regular file. `failure` is NULL unless the path could not be examined or listed. */
+    dj_status (*visit)(struct walker *self, const dj_path_info *file, const char *failure, dj_error *error);
     dj_buf path;
 } walker;
-
-static int compare_names(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
 
 static dj_status walk_folder(walker *walk, dj_error *error);
 
@@ -61,7 +54,7 @@ static bool is_backup_clone(dj_buf *path, const char *name) {
     }
     size_t len = path->len;
     dj_buf_puts(path, "/.git");
-    bool found = access(path->ptr, F_OK) == 0;
+    bool found = dj_os_exists(path->ptr);
     dj_buf_truncate(path, len);
     return found;
 }
@@ -69,35 +62,36 @@ static bool is_backup_clone(dj_buf *path, const char *name) {
 static dj_status walk_entry(walker *walk, const char *name, dj_error *error) {
     dj_buf_printf(&walk->path, "%s%s", dj_str_ends(dj_buf_str(&walk->path), "/") ? "" : "/", name);
     DJ_TRY(dj_buf_check(&walk->path, error));
-    struct stat about;
-    if (lstat(walk->path.ptr, &about) != 0) {
-        return walk->visit(walk, NULL, errno, error);
+    dj_path_info info;
+    dj_error failure;
+    if (dj_os_lstat(walk->path.ptr, &info, &failure) != DJ_OK) {
+        return walk->visit(walk, NULL, failure.message, error);
     }
-    if (S_ISDIR(about.st_mode) && !dj_is_side_folder(dj_str_of(name)) && !is_backup_clone(&walk->path, name)) {
+    if (info.type == DJ_PATH_FOLDER && !dj_is_side_folder(dj_str_of(name)) && !is_backup_clone(&walk->path, name)) {
         return walk_folder(walk, error);
     }
-    bool is_file = S_ISREG(about.st_mode) || (stat(walk->path.ptr, &about) == 0 && S_ISREG(about.st_mode));
-    return walk->visit(walk, is_file ? &about : NULL, 0, error);
+    if (info.type == DJ_PATH_LINK) {
+        info = dj_os_path_info(walk->path.ptr);
+    }
+    return walk->visit(walk, info.type == DJ_PATH_FILE ? &info : NULL, NULL, error);
 }
 
 static dj_status walk_folder(walker *walk, dj_error *error) {
     DJ_TRY(dj_buf_check(&walk->path, error));
-    struct dirent **entries = NULL;
-    int count = scandir(walk->path.ptr, &entries, NULL, compare_names);
-    if (count < 0) {
-        return errno == ENOMEM ? DJ_FAIL_MEMORY(error) : walk->visit(walk, NULL, errno, error);
+    dj_arena arena = {0};
+    dj_strs names;
+    dj_error failure;
+    dj_status status = dj_os_list_folder(walk->path.ptr, &arena, &names, &failure);
+    if (status != DJ_OK) {
+        dj_arena_free(&arena);
+        return status == DJ_NO_MEMORY ? DJ_FAIL_MEMORY(error) : walk->visit(walk, NULL, failure.message, error);
     }
     size_t len = walk->path.len;
-    dj_status status = DJ_OK;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (status == DJ_OK && strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
-            status = walk_entry(walk, name, error);
-            dj_buf_truncate(&walk->path, len);
-        }
-        free(entries[i]);
+    for (size_t i = 0; i < names.count && status == DJ_OK; i++) {
+        status = walk_entry(walk, names.items[i].ptr, error);
+        dj_buf_truncate(&walk->path, len);
     }
-    free(entries);
+    dj_arena_free(&arena);
     return status;
 }
 
@@ -108,7 +102,7 @@ typedef struct {
     size_t visited;
 } folder_import;
 
-static dj_status import_entry(walker *walk, const struct stat *about, int cause, dj_error *error) {
+static dj_status import_entry(walker *walk, const dj_path_info *file, const char *failure, dj_error *error) {
     folder_import *folder = (folder_import *)walk;
     dj_source source = {.importer = folder->root->importer, .name = dj_buf_str(&walk->path)};
     source.path = dj_str_from(source.name, folder->root->name.len + !dj_str_ends(folder->root->name, "/"));
@@ -117,12 +111,12 @@ static dj_status import_entry(walker *walk, const struct stat *about, int cause,
     dj_buf origin = {0};
     dj_buf_printf(&origin, "%.*s/%.*s", DJ_FMT(folder->root->origin), DJ_FMT(source.path));
     source.origin = dj_buf_str(&origin);
-    dj_status status = cause ? DJ_FAIL(error, DJ_IO, "%s", strerror(cause)) : dj_buf_check(&origin, error);
-    if (status == DJ_OK && about && !dj_is_side_file(source.path)) {
-        source.modified = about->st_mtime;
+    dj_status status = failure ? DJ_FAIL(error, DJ_IO, "%s", failure) : dj_buf_check(&origin, error);
+    if (status == DJ_OK && file && !dj_is_side_file(source.path)) {
+        source.modified = file->modified;
         status = read_file(&source, walk->path.ptr, &folder->logs, error);
     } else if (status == DJ_OK) {
-        source.importer->sink->advance(source.importer->sink, about ? (uint64_t)about->st_size : 0);
+        source.importer->sink->advance(source.importer->sink, file ? file->size : 0);
         status = DJ_NOT_FOUND;
     }
     status = dj_file_settle(&source, status, error);
@@ -147,27 +141,25 @@ dj_status dj_import_stream(dj_importer *importer, dj_reader *input, dj_str name,
 
 dj_status dj_import_path(dj_importer *importer, const char *path, dj_error *error) {
     bool is_input = strcmp(path, "-") == 0;
-    struct stat about = {0};
-    if (!is_input && stat(path, &about) != 0) {
-        return DJ_FAIL(error, errno == ENOENT ? DJ_NOT_FOUND : DJ_IO, "%s", strerror(errno));
-    }
-    bool on_disk = S_ISREG(about.st_mode) || S_ISDIR(about.st_mode);
-    char *absolute = on_disk ? realpath(path, NULL) : NULL;
-    if (on_disk && !absolute) {
-        return errno == ENOMEM ? DJ_FAIL_MEMORY(error) : DJ_FAIL(error, DJ_IO, "%s", strerror(errno));
-    }
+    dj_path_info info = {0};
+    DJ_TRY(is_input ? DJ_OK : dj_os_stat(path, &info, error));
+    bool on_disk = info.type == DJ_PATH_FILE || info.type == DJ_PATH_FOLDER;
+    dj_arena arena = {0};
+    dj_str absolute = DJ_STR("");
+    DJ_TRY(on_disk ? dj_os_absolute_path(path, &arena, &absolute, error) : DJ_OK);
     dj_source source = {
         .importer = importer,
         .name = dj_str_of(is_input ? "standard input" : path),
-        .origin = dj_str_of(absolute),
+        .origin = absolute,
         .path = dj_str_of(path),
-        .modified = on_disk ? about.st_mtime : 0,
+        .modified = on_disk ? info.modified : 0,
         .named = true,
     };
     dj_logs logs = {0};
-    dj_status status = S_ISDIR(about.st_mode) ? import_folder(&source, error) : read_file(&source, path, &logs, error);
+    dj_status status =
+        info.type == DJ_PATH_FOLDER ? import_folder(&source, error) : read_file(&source, path, &logs, error);
     status = dj_logs_finish(&logs, dj_file_settle(&source, status, error), error);
-    free(absolute);
+    dj_arena_free(&arena);
     return status;
 }
 
@@ -176,20 +168,17 @@ typedef struct {
     uint64_t total;
 } folder_size;
 
-static dj_status add_size(walker *walk, const struct stat *about, int cause, dj_error *error) {
-    (void)cause;
+static dj_status add_size(walker *walk, const dj_path_info *file, const char *failure, dj_error *error) {
+    (void)failure;
     (void)error;
-    ((folder_size *)walk)->total += about ? (uint64_t)about->st_size : 0;
+    ((folder_size *)walk)->total += file ? file->size : 0;
     return DJ_OK;
 }
 
 uint64_t dj_import_size(const char *path) {
-    struct stat about;
-    if (strcmp(path, "-") == 0 || stat(path, &about) != 0) {
-        return 0;
-    }
-    if (!S_ISDIR(about.st_mode)) {
-        return S_ISREG(about.st_mode) ? (uint64_t)about.st_size : 0;
+    dj_path_info info = strcmp(path, "-") == 0 ? (dj_path_info){0} : dj_os_path_info(path);
+    if (info.type != DJ_PATH_FOLDER) {
+        return info.type == DJ_PATH_FILE ? info.size : 0;
     }
     folder_size folder = {.walk.visit = add_size};
     dj_error ignored;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/wordlist.h"
+#include "os/clock.h"
 
 dj_time dj_time_future(void) {
     return time(NULL) + DJ_DAY;
@@ -11,9 +12,8 @@ dj_time dj_time_future(void) {
 
 dj_time_text dj_time_format(dj_time time) {
     dj_time_text formatted = {{0}};
-    time_t seconds = (time_t)time;
     struct tm fields;
-    if (!gmtime_r(&seconds, &fields) ||
+    if (!dj_os_utc_fields(time, &fields) ||
         !strftime(formatted.text, sizeof formatted.text, "%Y-%m-%dT%H:%M:%SZ", &fields)) {
         formatted.text[0] = '\0';
     }
@@ -175,7 +175,7 @@ static bool read_part(parts *p) {
 static bool to_time(const parts *p, number year, int month, number day, dj_time *time) {
     int full_year = year.digits == 2 ? year.value + (year.value < 69 ? 2000 : 1900) : year.value;
     struct tm fields = {.tm_year = full_year - 1900, .tm_mon = month - 1, .tm_mday = day.value};
-    dj_time midnight = timegm(&fields);
+    dj_time midnight = dj_os_utc_seconds(&fields);
     if (full_year < 1970 || day.digits > 2 || fields.tm_mon != month - 1 || fields.tm_mday != day.value) {
         return false;
     }

@@ -10,7 +10,7 @@ typedef struct {
     dj_writer writer;
     const char *folder;
     dj_buf memory;
-    int descriptor;
+    dj_fd descriptor;
     uint64_t size;
 } dj_spool;
 

@@ -1,10 +1,5 @@
 #include "base/stream.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 static dj_status read_memory(dj_reader *self, char *into, size_t capacity, size_t *got, dj_error *error) {
     dj_memory_reader *memory = (dj_memory_reader *)self;
     if (memory->rest.len == 0 && memory->next) {
@@ -33,40 +28,33 @@ dj_buf_writer dj_buf_writer_of(dj_buf *buf) {
 
 static dj_status read_file(dj_reader *self, char *into, size_t capacity, size_t *got, dj_error *error) {
     dj_file_reader *file = (dj_file_reader *)self;
-    ssize_t count = 0;
-    do {
-        count = read(file->descriptor, into, capacity);
-    } while (count < 0 && errno == EINTR);
-    if (count < 0) {
-        return DJ_FAIL(error, DJ_IO, "%s", strerror(errno));
-    }
-    *got = (size_t)count;
+    DJ_TRY(dj_os_read(file->descriptor, into, capacity, got, error));
     file->position += *got;
     return DJ_OK;
 }
 
 dj_status dj_file_reader_open(dj_file_reader *file, const char *path, dj_error *error) {
-    *file = (dj_file_reader){.reader = {read_file}};
-    file->descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat about;
-    if (file->descriptor < 0 || fstat(file->descriptor, &about) != 0) {
-        int cause = errno;
-        dj_file_reader_close(file);
-        return DJ_FAIL(error, cause == ENOENT ? DJ_NOT_FOUND : DJ_IO, "%s", strerror(cause));
+    *file = (dj_file_reader){.reader = {read_file}, .descriptor = DJ_STDIN};
+    if (strcmp(path, "-") != 0) {
+        DJ_TRY(dj_os_open(path, DJ_OPEN_READ, &file->descriptor, error));
     }
-    if (S_ISDIR(about.st_mode)) {
-        dj_file_reader_close(file);
-        return DJ_FAIL(error, DJ_INVALID, "is a folder, not a file");
+    dj_path_info info;
+    dj_status status = dj_os_fstat(file->descriptor, &info, error);
+    if (status == DJ_OK && info.type == DJ_PATH_FOLDER) {
+        status = DJ_FAIL(error, DJ_INVALID, "is a folder, not a file");
     }
-    file->size = S_ISREG(about.st_mode) ? (uint64_t)about.st_size : 0;
-    return DJ_OK;
+    if (status != DJ_OK) {
+        dj_file_reader_close(file);
+    }
+    file->size = info.type == DJ_PATH_FILE ? info.size : 0;
+    return status;
 }
 
 void dj_file_reader_close(dj_file_reader *file) {
-    if (file->descriptor > STDIN_FILENO) {
-        close(file->descriptor);
+    if (file->descriptor != DJ_STDIN) {
+        dj_os_close(&file->descriptor);
     }
-    file->descriptor = -1;
+    file->descriptor = DJ_NO_FD;
 }
 
 dj_status dj_read_into(dj_reader *reader, dj_buf *out, size_t wanted, dj_error *error) {

@@ -3,6 +3,7 @@
 #define DJ_BASE_STREAM_H
 
 #include "base/buf.h"
+#include "os/files.h"
 
 typedef struct dj_reader {
     /* Gives between 1 and `capacity` bytes, or 0 at the end. */
@@ -16,12 +17,12 @@ typedef struct dj_writer {
 typedef struct {
     dj_reader reader;
     dj_str rest;
-    dj_reader *next; /* read once `rest` is used up, if set: puts sniffed bytes back */
+    dj_reader *next; /* if set, it is read after `rest`: this puts back bytes that were read to detect a format */
 } dj_memory_reader;
 
 typedef struct {
     dj_reader reader;
-    int descriptor;
+    dj_fd descriptor;
     uint64_t size; /* 0 when unknown, as for a pipe */
     uint64_t position;
 } dj_file_reader;

@@ -26,7 +26,7 @@ typedef struct {
     DJ_CURL_FUNCTIONS(DJ_LIBRARY_MEMBER)
 } dj_curl_functions;
 
-/* Empty until it is loaded. */
+/* Call dj_curl_load before using the table. */
 extern dj_curl_functions dj_curl;
 dj_status dj_curl_load(dj_error *error);
 

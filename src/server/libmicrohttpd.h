@@ -27,7 +27,7 @@ typedef struct {
     DJ_MHD_FUNCTIONS(DJ_LIBRARY_MEMBER)
 } dj_mhd_functions;
 
-/* Empty until it is loaded. */
+/* Call dj_mhd_load before using the table. */
 extern dj_mhd_functions dj_mhd;
 dj_status dj_mhd_load(dj_error *error);
 

@@ -2,7 +2,8 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
+#include "os/paths.h"
 
 typedef struct waiter {
     pthread_cond_t served;
@@ -59,14 +60,14 @@ static void take(dj_pool *pool, dj_loan *loan) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* 0 while there is no file. */
+/* A number that changes when the file is replaced or written; 0 while there is no file. */
 static uint64_t stamp_of(const char *path) {
-    struct stat about;
-    if (stat(path, &about) != 0) {
+    dj_path_info info = dj_os_path_info(path);
+    if (info.type == DJ_PATH_MISSING) {
         return 0;
     }
-    uint64_t facts[] = {about.st_dev, about.st_ino, (uint64_t)about.st_size, (uint64_t)about.st_mtim.tv_sec,
-                        (uint64_t)about.st_mtim.tv_nsec};
+    uint64_t facts[] = {info.device, info.inode, info.size, (uint64_t)info.modified,
+                        (uint64_t)info.modified_nanoseconds};
     return dj_str_hash((dj_str){(const char *)facts, sizeof facts}, 0);
 }
 

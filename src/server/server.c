@@ -1,10 +1,11 @@
 #include "server/server.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "kb/access_tokens.h"
+#include "os/clock.h"
+#include "os/machine.h"
 #include "server/address.h"
 #include "server/request.h"
 
@@ -12,18 +13,19 @@ enum {
     /* With a temporary file for each, this stays under the usual limit of 1,024 open files. */
     MOST_CONNECTIONS = 400,
     CONNECTION_MEMORY = 128 << 10, /* for the request line and headers */
+    DRAIN_POLL_MS = 10,
 };
 
 struct dj_server {
     dj_service service;
     struct MHD_Daemon *daemon;
-    dj_buf url;
+    char url[DJ_LONGEST_IP + sizeof "http://[]:65535"];
 };
 
 static size_t lane_size(dj_lane lane) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    size_t cores = dj_os_processor_count();
     if (lane == DJ_LANE_READ) {
-        return cores < 2 ? 4 : cores > 8 ? 16 : 2 * (size_t)cores;
+        return cores < 2 ? 4 : cores > 8 ? 16 : 2 * cores;
     }
     return 2;
 }
@@ -59,22 +61,24 @@ static dj_status check_database(dj_service *service, bool loopback, dj_error *er
 
 static dj_status start(dj_server *server, dj_error *error) {
     dj_service *service = &server->service;
-    dj_listen_address address;
-    int listener = -1;
+    dj_endpoint address;
+    dj_socket listener = 0;
     dj_status status = dj_listen_address_resolve(service->options.address, &address, error);
     if (status == DJ_OK) {
         DJ_TRY(open_lanes(service, error));
-        DJ_TRY(check_database(service, dj_listen_address_is_loopback(&address), error));
-        status = dj_listen_address_open(&address, &listener, &server->url, error);
+        DJ_TRY(check_database(service, address.is_loopback, error));
+        status = dj_os_listen(&address, &listener, error);
     }
     if (status != DJ_OK) {
         dj_error_prefix(error, "cannot listen on '%s'", service->options.address);
         return status;
     }
+    snprintf(server->url, sizeof server->url, strchr(address.ip, ':') ? "http://[%s]:%d" : "http://%s:%d", address.ip,
+             address.port);
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC;
     /* clang-format off */
     server->daemon = dj_mhd.start_daemon(flags, 0, NULL, NULL, dj_request_advance, service,
-                                      MHD_OPTION_LISTEN_SOCKET, listener,
+                                      MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener,
                                       MHD_OPTION_NOTIFY_COMPLETED, dj_request_end, service,
                                       MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
                                       MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
@@ -102,19 +106,19 @@ dj_status dj_server_start(const dj_server_options *options, dj_server **server, 
 }
 
 const char *dj_server_url(const dj_server *server) {
-    return server->url.ptr;
+    return server->url;
 }
 
 static void drain(dj_server *server) {
     server->service.stopping = true;
     MHD_socket listener = dj_mhd.quiesce_daemon(server->daemon);
-    /* It may not be closed yet, but this makes new clients fail at once instead of waiting in its queue. */
-    shutdown(listener, SHUT_RDWR);
+    /* libmicrohttpd forbids closing it yet, and new clients would wait in its queue. */
+    dj_os_stop_listening(listener);
     do {
-        nanosleep(&(struct timespec){.tv_nsec = 10 * 1000 * 1000}, NULL);
+        dj_os_sleep_ms(DRAIN_POLL_MS);
     } while (server->service.in_hand);
     dj_mhd.stop_daemon(server->daemon);
-    close(listener);
+    dj_os_close_socket(listener);
 }
 
 void dj_server_stop(dj_server *server) {
@@ -125,6 +129,5 @@ void dj_server_stop(dj_server *server) {
         dj_pool_close(server->service.lanes[lane]);
     }
     free(server->service.metrics);
-    dj_buf_free(&server->url);
     free(server);
 }

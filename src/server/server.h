@@ -24,7 +24,7 @@ typedef struct {
     FILE *access_log;
 } dj_server_options;
 
-/* Block the signals that the caller waits for first: the threads inherit its mask. */
+/* Call dj_os_hold_stop_requests first, so that no thread of the server takes a Ctrl-C. */
 dj_status dj_server_start(const dj_server_options *options, dj_server **server, dj_error *error);
 /* As http://127.0.0.1:3352, with the port that the system chose if 0 was asked for. */
 const char *dj_server_url(const dj_server *server);

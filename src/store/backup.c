@@ -1,27 +1,21 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+/* Copying the database to a file, which appears whole or not at all. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "os/files.h"
 #include "store/sql.h"
 #include "store/upkeep.h"
 
-static dj_status check_destination(dj_store *store, const char *path, dj_arena *arena, mode_t *mode, dj_error *error) {
-    struct stat original = {.st_mode = 0600};
-    struct stat existing;
-    bool has_file = store->options.path && stat(store->options.path, &original) == 0;
-    *mode = (original.st_mode & 0666) | 0200;
-    if (stat(path, &existing) != 0) {
+static dj_status check_destination(dj_path_info original, const char *path, dj_error *error) {
+    dj_path_info existing = dj_os_path_info(path);
+    if (existing.type == DJ_PATH_MISSING) {
         return DJ_OK;
     }
-    if (has_file && existing.st_dev == original.st_dev && existing.st_ino == original.st_ino) {
+    if (dj_os_is_same_file(existing, original)) {
         return DJ_FAIL(error, DJ_INVALID, "%s: is the database itself", path);
     }
-    /* SQLite would replay that log into the copy. */
-    if (access(dj_arena_printf(arena, "%s-wal", path).ptr, F_OK) == 0) {
+    char log[DJ_LONGEST_PATH + sizeof "-wal"]; /* SQLite would replay a write-ahead log into the copy */
+    snprintf(log, sizeof log, "%s-wal", path);
+    if (dj_os_exists(log)) {
         return DJ_FAIL(error, DJ_INVALID, "%s: is a database that is open for writing", path);
     }
     dj_store *earlier = NULL;
@@ -33,41 +27,37 @@ static dj_status check_destination(dj_store *store, const char *path, dj_arena *
     return status == DJ_INVALID ? status : DJ_OK;
 }
 
-static dj_status write_copy(dj_store *store, const char *path, char *partial, mode_t mode, int64_t *bytes,
-                            dj_error *error) {
-    int descriptor = mkostemp(partial, O_CLOEXEC);
-    if (descriptor < 0) {
-        return DJ_FAIL(error, DJ_IO, "%s: %s", path, strerror(errno));
-    }
-    DJ_RUN(store, "VACUUM INTO ?", DJ_TEXT(dj_str_of(partial)));
-    dj_status status = dj_sql_take_status(store, error);
-    if (status != DJ_OK) {
-        dj_error_prefix(error, "cannot write %s", path);
-    }
-    struct stat about = {0};
-    if (status == DJ_OK && (fchmod(descriptor, mode) != 0 || fsync(descriptor) != 0 || fstat(descriptor, &about) != 0 ||
-                            rename(partial, path) != 0)) {
-        status = DJ_FAIL(error, DJ_IO, "%s: %s", path, strerror(errno));
-    }
-    if (status != DJ_OK) {
-        char journal[PATH_MAX + sizeof "-journal"]; /* SQLite leaves it when it cannot write */
-        snprintf(journal, sizeof journal, "%s-journal", partial);
-        unlink(journal);
-        unlink(partial);
-    }
-    close(descriptor);
-    *bytes = about.st_size;
-    return status;
+static void discard_copy(dj_staged_file *copy) {
+    char journal[DJ_LONGEST_PATH + sizeof "-journal"]; /* SQLite leaves it when it cannot write */
+    dj_error ignored;
+    snprintf(journal, sizeof journal, "%s-journal", copy->temporary_path);
+    dj_os_remove_file(journal, &ignored);
+    dj_os_discard_file(copy);
+}
+
+/* Nobody may read the copy who may not read the original. Its owner may always write it. */
+static unsigned permissions_of_copy(dj_path_info original) {
+    return original.type == DJ_PATH_MISSING ? 0600 : (original.permissions & 0666) | 0200;
 }
 
 dj_status dj_store_backup(dj_store *store, const char *path, int64_t *bytes, dj_error *error) {
-    dj_arena arena = {0};
-    mode_t mode = 0;
-    /* The leading ./ keeps SQLite from reading the name as a URI. */
-    char *partial = (char *)dj_arena_printf(&arena, "%s%s.XXXXXX", path[0] == '/' ? "" : "./", path).ptr;
-    dj_status status = check_destination(store, path, &arena, &mode, error);
-    status = status == DJ_OK ? dj_arena_check(&arena, error) : status;
-    status = status == DJ_OK ? write_copy(store, path, partial, mode, bytes, error) : status;
-    dj_arena_free(&arena);
+    dj_path_info original = store->options.path ? dj_os_path_info(store->options.path) : (dj_path_info){0};
+    DJ_TRY(check_destination(original, path, error));
+    dj_staged_file copy;
+    dj_status status = dj_os_stage_file(path, permissions_of_copy(original), &copy, error);
+    if (status == DJ_OK) {
+        DJ_RUN(store, "VACUUM INTO ?", DJ_TEXT(dj_str_of(copy.temporary_path)));
+        status = dj_sql_take_status(store, error);
+        if (status != DJ_OK) {
+            discard_copy(&copy);
+            dj_error_prefix(error, "cannot write %s", path);
+            return status;
+        }
+        *bytes = (int64_t)dj_os_path_info(copy.temporary_path).size;
+        status = dj_os_commit_file(&copy, error);
+    }
+    if (status != DJ_OK) {
+        dj_error_prefix(error, "%s", path);
+    }
     return status;
 }

@@ -1,26 +1,20 @@
 #include "store/lock.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <time.h>
-#include <unistd.h>
 
-enum { POLL_MICROSECONDS = 2000, NOTICE_AFTER_MS = 5000 };
+#include "os/clock.h"
+#include "os/file_lock.h"
+
+enum { POLL_MS = 2, NOTICE_AFTER_MS = 5000 };
 
 /* Sleeps before another try. False if the wait limit is used up. */
 static bool pause_within_limit(dj_store *store) {
     if (store->options.wait_limit_ms && store->waited_ms >= store->options.wait_limit_ms) {
         return false;
     }
-    struct timespec before;
-    struct timespec after; /* a busy machine oversleeps */
-    clock_gettime(CLOCK_MONOTONIC, &before);
-    usleep(POLL_MICROSECONDS);
-    clock_gettime(CLOCK_MONOTONIC, &after);
-    store->waited_ms += (double)(after.tv_sec - before.tv_sec) * 1e3 + (double)(after.tv_nsec - before.tv_nsec) / 1e6;
+    double before = dj_os_clock(); /* measured, because a busy machine oversleeps */
+    dj_os_sleep_ms(POLL_MS);
+    store->waited_ms += (dj_os_clock() - before) * 1000;
     return true;
 }
 
@@ -37,14 +31,14 @@ void dj_lock_set_busy_limit(dj_store *store, int milliseconds) {
     sqlite3_busy_handler(store->db, on_busy, store);
 }
 
-/* Gives 0 or an errno, which is EWOULDBLOCK at the wait limit. */
-static int wait_for_lock(dj_store *store) {
+/* Leaves `*taken` false at the wait limit. Polls at first, so that it can tell the user about a long wait. */
+static dj_status wait_for_lock(dj_store *store, bool *taken, dj_error *error) {
     double began_ms = store->waited_ms;
     bool is_long = false;
-    while (flock(store->lock, is_long && !store->options.wait_limit_ms ? LOCK_EX : LOCK_EX | LOCK_NB) != 0) {
-        int cause = errno;
-        if ((cause != EWOULDBLOCK && cause != EINTR) || !pause_within_limit(store)) {
-            return cause;
+    for (;;) {
+        DJ_TRY(dj_os_lock(store->lock, is_long && !store->options.wait_limit_ms, taken, error));
+        if (*taken || !pause_within_limit(store)) {
+            return DJ_OK;
         }
         if (!is_long && store->waited_ms - began_ms >= NOTICE_AFTER_MS) {
             is_long = true;
@@ -54,7 +48,6 @@ static int wait_for_lock(dj_store *store) {
             }
         }
     }
-    return 0;
 }
 
 void dj_lock_take(dj_store *store) {
@@ -62,23 +55,23 @@ void dj_lock_take(dj_store *store) {
     if (!file || !*file) {
         return; /* nobody else can see a temporary database */
     }
-    if (store->lock < 0) {
-        char path[PATH_MAX + sizeof "-lock"];
-        snprintf(path, sizeof path, "%s-lock", file);
-        store->lock = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
-    }
-    int cause = store->lock < 0 ? errno : wait_for_lock(store);
-    if (cause == EACCES || cause == EROFS) {
+    char path[DJ_LONGEST_PATH + sizeof "-lock"];
+    snprintf(path, sizeof path, "%s-lock", file);
+    dj_error cause;
+    bool taken = false;
+    dj_status status = store->lock == DJ_NO_FD ? dj_os_open_lock(path, &store->lock, &cause) : DJ_OK;
+    status = status == DJ_OK ? wait_for_lock(store, &taken, &cause) : status;
+    if (status == DJ_READ_ONLY) {
         dj_sql_note(store, SQLITE_READONLY);
-    } else if (cause == EWOULDBLOCK) {
+    } else if (status != DJ_OK) {
+        store->status = DJ_FAIL(&store->error, status, "%s-lock: %s", file, cause.message);
+    } else if (!taken) {
         dj_sql_note(store, SQLITE_BUSY);
-    } else if (cause) {
-        store->status = DJ_FAIL(&store->error, DJ_IO, "%s-lock: %s", file, strerror(cause));
     }
 }
 
 void dj_lock_release(dj_store *store) {
-    if (store->lock >= 0) {
-        flock(store->lock, LOCK_UN);
+    if (store->lock != DJ_NO_FD) {
+        dj_os_unlock(store->lock);
     }
 }

@@ -1,12 +1,9 @@
 /* Finding, creating and connecting to the file. */
-#include <errno.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "os/files.h"
 #include "store/index.h"
 #include "store/lock.h"
 #include "store/lookup.h"
@@ -38,7 +35,7 @@ static void configure(dj_store *store) {
 /* A URI, so that a name such as ":memory:" or "file:x" is only a name. */
 static const char *uri_of(dj_store *store, const char *parameters) {
     dj_buf uri = {0};
-    dj_buf_puts(&uri, store->options.path[0] == '/' ? "file://" : "file:./");
+    dj_buf_puts(&uri, dj_os_is_absolute(store->options.path) ? "file://" : "file:./");
     for (const char *c = store->options.path; *c; c++) {
         dj_buf_printf(&uri, dj_is_word(*c) || *c == '/' ? "%c" : "%%%02X", (unsigned char)*c);
     }
@@ -48,28 +45,15 @@ static const char *uri_of(dj_store *store, const char *parameters) {
     return text.ptr;
 }
 
+/* Whether the write-ahead log holds anything, which the file itself may then lack. */
 static bool has_pending_log(const dj_store *store) {
-    char path[PATH_MAX + sizeof "-wal"];
-    struct stat about;
+    char path[DJ_LONGEST_PATH + sizeof "-wal"];
     snprintf(path, sizeof path, "%s-wal", store->options.path);
-    return stat(path, &about) == 0 && about.st_size > 0;
+    return dj_os_path_info(path).size > 0;
 }
 
-/* The folder that holds the file, as a prefix of its path. */
 static const char *folder_of(dj_store *store) {
-    dj_str path = dj_str_of(store->options.path);
-    size_t slash = dj_str_find_last_char(path, '/');
-    return slash == DJ_ABSENT ? "." : dj_arena_copy(&store->arena, dj_str_slice(path, 0, slash + 1)).ptr;
-}
-
-static void make_folders(dj_store *store) {
-    dj_str path = dj_str_of(store->options.path);
-    for (size_t end = 1; end < path.len && store->status == DJ_OK; end++) {
-        const char *folder = path.ptr[end] == '/' ? dj_arena_copy(&store->arena, dj_str_slice(path, 0, end)).ptr : NULL;
-        if (folder && access(folder, F_OK) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST) {
-            store->status = DJ_FAIL(&store->error, DJ_IO, "%s: cannot create the folder: %s", folder, strerror(errno));
-        }
-    }
+    return dj_arena_copy(&store->arena, dj_os_folder_of(dj_str_of(store->options.path))).ptr;
 }
 
 static void open_empty(dj_store *store) {
@@ -96,7 +80,8 @@ bool dj_store_uses_wal(dj_store *store) {
 }
 
 static void open_file(dj_store *store) {
-    bool can_write = access(folder_of(store), W_OK) == 0 && (access(store->options.path, W_OK) == 0 || errno == ENOENT);
+    const char *path = store->options.path;
+    bool can_write = dj_os_is_writable(folder_of(store)) && (!dj_os_exists(path) || dj_os_is_writable(path));
     bool pending = has_pending_log(store);
     if (can_write) {
         int create = store->options.writable ? SQLITE_OPEN_CREATE : 0;
@@ -131,21 +116,22 @@ static void open_file(dj_store *store) {
 
 static void open_path(dj_store *store) {
     const char *path = store->options.path;
-    struct stat about;
-    int cause = stat(path, &about) == 0 ? 0 : errno;
+    dj_path_info info;
+    dj_error cause;
+    dj_status found = dj_os_stat(path, &info, &cause);
     if (!*path) {
         store->status = DJ_FAIL(&store->error, DJ_INVALID, "the database's path is empty");
-    } else if (cause && cause != ENOENT) {
-        store->status = DJ_FAIL(&store->error, DJ_IO, "%s: %s", path, strerror(cause));
-    } else if (!cause && !S_ISREG(about.st_mode)) {
+    } else if (found != DJ_OK && found != DJ_NOT_FOUND) {
+        store->status = DJ_FAIL(&store->error, DJ_IO, "%s: %s", path, cause.message);
+    } else if (found == DJ_OK && info.type != DJ_PATH_FILE) {
         store->status = DJ_FAIL(&store->error, DJ_INVALID, "%s: is %s, not a dejafail database", path,
-                                S_ISDIR(about.st_mode) ? "a folder" : "a device or pipe");
-    } else if (!cause && about.st_size == 1) {
+                                info.type == DJ_PATH_FOLDER ? "a folder" : "a device or pipe");
+    } else if (info.size == 1) {
         dj_sql_note(store, SQLITE_NOTADB); /* SQLite would take a one-byte file for an empty one */
-    } else if (!cause) {
+    } else if (found == DJ_OK) {
         open_file(store);
     } else if (store->options.writable) {
-        make_folders(store);
+        store->status = dj_os_make_folders(folder_of(store), &store->error);
         open_file(store);
     } else if (store->options.may_be_missing) {
         open_empty(store);
@@ -169,7 +155,7 @@ dj_status dj_store_open(const dj_store_options *options, dj_store **store, dj_er
         return DJ_FAIL_MEMORY(error);
     }
     made->options = *options;
-    made->lock = -1;
+    made->lock = DJ_NO_FD;
     if (options->path) {
         made->options.path = dj_arena_copy(&made->arena, dj_str_of(options->path)).ptr;
         if (dj_sql_note_memory(made, !made->arena.failed)) {
@@ -198,9 +184,7 @@ dj_status dj_store_detach(dj_store *store, dj_error *error) {
 void dj_store_close(dj_store *store) {
     if (store) {
         disconnect(store);
-        if (store->lock >= 0) {
-            close(store->lock);
-        }
+        dj_os_close(&store->lock);
         dj_arena_free(&store->arena);
         free(store);
     }

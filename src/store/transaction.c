@@ -1,5 +1,4 @@
-#include <sys/stat.h>
-
+#include "os/paths.h"
 #include "store/index.h"
 #include "store/lock.h"
 
@@ -35,16 +34,16 @@ dj_status dj_store_begin_write(dj_store *store, dj_error *error) {
 /* Readers that overlap without a pause keep the WAL from ever restarting by itself. This blocks none of them. */
 static void restart_large_log(dj_store *store) {
     const char *file = sqlite3_db_filename(store->db, "main");
-    struct stat log;
-    if (!file || !*file || stat(sqlite3_filename_wal(file), &log) != 0) {
+    if (!file || !*file) {
         return;
     }
-    if (log.st_size > store->stuck_log_size + LARGE_LOG) {
+    int64_t size = (int64_t)dj_os_path_info(sqlite3_filename_wal(file)).size;
+    if (size > store->stuck_log_size + LARGE_LOG) {
         dj_lock_set_busy_limit(store, RESTART_MILLISECONDS);
         int result = sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
         dj_lock_set_busy_limit(store, DJ_BUSY_MILLISECONDS);
-        store->stuck_log_size = result == SQLITE_OK ? 0 : log.st_size;
-    } else if (log.st_size < store->stuck_log_size) {
+        store->stuck_log_size = result == SQLITE_OK ? 0 : size;
+    } else if (size < store->stuck_log_size) {
         store->stuck_log_size = 0;
     }
 }

@@ -2,15 +2,14 @@
  * Getting erased text out of the file and its write-ahead log. SQLite empties the log only while nobody reads, and
  * Litestream always does. But it restarts the log itself, after which the old text lies unused at the log's end.
  */
-#include <unistd.h>
-
+#include "os/clock.h"
 #include "store/lock.h"
 #include "store/upkeep.h"
 
 enum {
     READERS_MILLISECONDS = 2000,
     RESTART_POLLS = 80,
-    POLL_MICROSECONDS = 100000,
+    POLL_MS = 100,
     PAGES_FOR_RESTART = 1001, /* by default, Litestream restarts a log of 1,000 pages at once, and any after a minute */
 };
 
@@ -87,7 +86,7 @@ static bool wipe_after_restart(dj_store *store, uint64_t salt) {
     bool wiped = false;
     for (int poll = 0; poll < RESTART_POLLS && !wiped && store->status == DJ_OK; poll++) {
         dj_lock_release(store);
-        usleep(POLL_MICROSECONDS);
+        dj_os_sleep_ms(POLL_MS);
         dj_lock_take(store);
         wiped = salt_of_log(store) != salt && cut_unused_end(store);
     }

@@ -30,7 +30,7 @@ typedef struct {
     DJ_ARCHIVE_FUNCTIONS(DJ_LIBRARY_MEMBER)
 } dj_archive_functions;
 
-/* Empty until it is loaded. */
+/* Call dj_archive_load before using the table. */
 extern dj_archive_functions dj_archive;
 dj_status dj_archive_load(dj_error *error);
 

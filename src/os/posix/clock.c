@@ -1,0 +1,19 @@
+#include "os/clock.h"
+
+double dj_os_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void dj_os_sleep_ms(int64_t milliseconds) {
+    nanosleep(&(struct timespec){.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1000000}, NULL);
+}
+
+bool dj_os_utc_fields(int64_t seconds, struct tm *fields) {
+    return gmtime_r(&(time_t){seconds}, fields) != NULL;
+}
+
+int64_t dj_os_utc_seconds(struct tm *fields) {
+    return timegm(fields);
+}
