@@ -218,7 +218,7 @@ CREATE TABLE environments (
     versions TEXT NOT NULL                -- a JSON object, as {"CUDA": "10.1"}
 );
 
--- Words as src/match/words.c makes them, with no copy of the text. A row's id is its report's.
+-- Words as src/match/document.c prepares them, with no copy of the text. A row's id is its report's.
 CREATE VIRTUAL TABLE report_words USING fts5 (title, causes, body, comments, fixes, parts, content = '', tokenize = 'ascii');
 -- Gathering 16 MiB of postings in memory, not 1, and merging 8 segments at once, not 4, spare an import much merging.
 INSERT INTO report_words (report_words, rank) VALUES ('hashsize', 16777216), ('automerge', 8);

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* The same however the folder was spelt. The file itself may be a link, and keeps the name that it was given by. */
+/* Resolves the folder, so that ./x/a.json and x/a.json are one file. A file that is a link keeps its own name. */
 static dj_str full_path(dj_str path, dj_arena *arena) {
     char folder[PATH_MAX];
     dj_str base = dj_str_basename(path);
@@ -11,7 +11,7 @@ static dj_str full_path(dj_str path, dj_arena *arena) {
     return realpath(given_folder.ptr, folder) ? dj_arena_printf(arena, "%s/%.*s", folder, DJ_FMT(base)) : path;
 }
 
-static bool goes_by(dj_str path, dj_str name) {
+static bool ends_with_name(dj_str path, dj_str name) {
     size_t start = path.len - name.len;
     return name.len <= path.len && dj_str_equal(dj_str_from(path, start), name) &&
            (start == 0 || path.ptr[start - 1] == '/' || name.len == dj_str_basename(path).len);
@@ -22,15 +22,15 @@ static dj_str replaced_name(dj_str path, const dj_pairs *stored) {
     dj_str longest = DJ_STR("");
     for (size_t i = 0; i < stored->count; i++) {
         dj_str name = stored->items[i].key;
-        longest = name.len > longest.len && goes_by(path, name) ? name : longest;
+        longest = name.len > longest.len && ends_with_name(path, name) ? name : longest;
     }
     return longest;
 }
 
-/* Adds folders to the name until no other path goes by it. */
+/* Adds folders to the name until no other path ends with it. */
 static dj_str distinct_name(dj_str path, dj_str name, const dj_strs *paths) {
     for (size_t i = 0; i < paths->count; i++) {
-        while (name.len < path.len && goes_by(paths->items[i], name) && !dj_str_equal(paths->items[i], path)) {
+        while (name.len < path.len && ends_with_name(paths->items[i], name) && !dj_str_equal(paths->items[i], path)) {
             size_t slash = dj_str_find_last_char(dj_str_slice(path, 0, path.len - name.len - 1), '/');
             name = dj_str_from(path, slash == DJ_ABSENT ? 0 : slash + 1);
         }
@@ -38,7 +38,7 @@ static dj_str distinct_name(dj_str path, dj_str name, const dj_strs *paths) {
     return name;
 }
 
-static bool lists(const dj_strs *list, dj_str text) {
+static bool contains(const dj_strs *list, dj_str text) {
     for (size_t i = 0; i < list->count; i++) {
         if (dj_str_equal(list->items[i], text)) {
             return true;
@@ -57,7 +57,7 @@ dj_rule_files dj_rule_files_in_use(const dj_pairs *given, const dj_pairs *stored
     dj_strs replaced = {0};
     for (size_t i = 0; i < given->count; i++) {
         dj_str path = full_path(given->items[i].key, arena);
-        if (!lists(&paths, path)) { /* it may be named both alone and through its folder */
+        if (!contains(&paths, path)) { /* it may be named both alone and through its folder */
             DJ_PUSH(arena, &paths, path);
             DJ_PUSH(arena, &files, (dj_rule_file){.file = given->items[i]});
         }
@@ -72,7 +72,7 @@ dj_rule_files dj_rule_files_in_use(const dj_pairs *given, const dj_pairs *stored
         DJ_PUSH(arena, &replaced, earlier);
     }
     for (size_t i = 0; i < stored->count; i++) {
-        if (!lists(&replaced, stored->items[i].key)) {
+        if (!contains(&replaced, stored->items[i].key)) {
             DJ_PUSH(arena, &files, (dj_rule_file){stored->items[i].key, stored->items[i]});
         }
     }

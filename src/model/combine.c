@@ -5,11 +5,11 @@
 
 #include "base/map.h"
 
-/* How the incoming copy stands to the stored one. */
+/* The age of the incoming copy, compared with the stored one. */
 typedef enum { OLDER, AS_OLD, NEWER } age;
 
 /* Shorter bodies, such as "+1", are said by many people. */
-enum { TELLING_BODY_LENGTH = 40 };
+enum { DISTINCTIVE_BODY_LENGTH = 40 };
 
 static void take_text(dj_str *stored, dj_str incoming, age incoming_age) {
     if (incoming.len && (!stored->len || incoming_age == NEWER)) {
@@ -29,13 +29,13 @@ static void take_number(int64_t *stored, int64_t incoming, age incoming_age) {
 }
 
 /* A time in the future comes from a wrong clock, so it can only be compared with another such. */
-static bool times_tell(dj_time incoming, dj_time stored, dj_time future) {
+static bool times_show_order(dj_time incoming, dj_time stored, dj_time future) {
     return incoming && stored && incoming != stored && (incoming >= future) == (stored >= future);
 }
 
 static void combine_comment(dj_comment *stored, const dj_comment *incoming, age thread_age, dj_time future) {
     age own = thread_age;
-    if (times_tell(incoming->updated, stored->updated, future)) {
+    if (times_show_order(incoming->updated, stored->updated, future)) {
         own = incoming->updated > stored->updated ? NEWER : OLDER;
     } else if (stored->updated >= future && incoming->updated && incoming->updated < future) {
         own = NEWER;
@@ -52,13 +52,13 @@ static void combine_comment(dj_comment *stored, const dj_comment *incoming, age 
     stored->role = stored->role ? stored->role : incoming->role;
 }
 
-/* The ways to know a comment again, surest first. Formats differ in addresses, names and precision of time. */
-typedef enum { BY_URL, BY_EVERYTHING, BY_AUTHOR_AND_TIME, BY_BODY, BY_BODY_ALONE, WAY_COUNT } way;
+/* How to find a comment in another copy, surest first. Formats differ in addresses, names and precision of time. */
+typedef enum { BY_URL, BY_EVERYTHING, BY_AUTHOR_AND_TIME, BY_BODY, BY_BODY_ALONE, METHOD_COUNT } pairing_method;
 
-static uint64_t comment_key(const dj_comment *comment, way how) {
+static uint64_t comment_key(const dj_comment *comment, pairing_method method) {
     dj_str body = dj_str_trim(comment->body);
     uint64_t author_and_time = dj_str_hash(comment->author, (uint64_t)comment->created);
-    switch (how) {
+    switch (method) {
     case BY_URL:
         return comment->url.len ? dj_str_hash(comment->url, 0) : 0;
     case BY_EVERYTHING:
@@ -68,7 +68,7 @@ static uint64_t comment_key(const dj_comment *comment, way how) {
     case BY_BODY_ALONE:
         return dj_str_hash(body, 0);
     default:
-        return dj_str_hash(body, body.len < TELLING_BODY_LENGTH ? dj_str_hash(comment->author, 0) : 0);
+        return dj_str_hash(body, body.len < DISTINCTIVE_BODY_LENGTH ? dj_str_hash(comment->author, 0) : 0);
     }
 }
 
@@ -82,13 +82,13 @@ static bool is_account_id(dj_str author) {
     return fits;
 }
 
-static bool may_be_one_comment(const dj_comment *a, const dj_comment *b, way how) {
+static bool may_be_one_comment(const dj_comment *a, const dj_comment *b, pairing_method method) {
     bool urls_differ = a->url.len && b->url.len && !dj_str_equal(a->url, b->url);
     bool times_differ = a->created && b->created && llabs(a->created - b->created) > DJ_DAY;
-    if (how == BY_BODY_ALONE && is_account_id(a->author) == is_account_id(b->author)) {
+    if (method == BY_BODY_ALONE && is_account_id(a->author) == is_account_id(b->author)) {
         return false;
     }
-    return how == BY_EVERYTHING || !(urls_differ || (how >= BY_BODY && times_differ));
+    return method == BY_EVERYTHING || !(urls_differ || (method >= BY_BODY && times_differ));
 }
 
 typedef struct {
@@ -102,13 +102,13 @@ typedef struct {
     dj_time future;
 } pairing;
 
-static bool pair_by(pairing *pairs, way how) {
+static bool pair_by(pairing *pairs, pairing_method method) {
     dj_map first_alike = {0};
-    bool sufficed = true;
-    for (size_t i = pairs->stored_count; i-- > 0 && sufficed;) {
-        uint64_t key = pairs->stored_paired[i] ? 0 : comment_key(&pairs->stored->comments.items[i], how);
+    bool has_memory = true;
+    for (size_t i = pairs->stored_count; i-- > 0 && has_memory;) {
+        uint64_t key = pairs->stored_paired[i] ? 0 : comment_key(&pairs->stored->comments.items[i], method);
         int64_t *first = key ? dj_map_put(&first_alike, key) : NULL;
-        sufficed = first || !key;
+        has_memory = first || !key;
         if (first) {
             pairs->next_alike[i] = (size_t)*first;
             *first = (int64_t)i + 1;
@@ -116,16 +116,16 @@ static bool pair_by(pairing *pairs, way how) {
     }
     for (size_t i = 0; i < pairs->incoming->comments.count; i++) {
         const dj_comment *comment = &pairs->incoming->comments.items[i];
-        int64_t *first = pairs->incoming_paired[i] ? NULL : dj_map_get(&first_alike, comment_key(comment, how));
-        size_t twin = first ? (size_t)*first : 0;
-        if (twin-- && may_be_one_comment(&pairs->stored->comments.items[twin], comment, how)) {
-            combine_comment(&pairs->stored->comments.items[twin], comment, pairs->thread_age, pairs->future);
-            pairs->stored_paired[twin] = pairs->incoming_paired[i] = true;
-            *first = (int64_t)pairs->next_alike[twin];
+        int64_t *first = pairs->incoming_paired[i] ? NULL : dj_map_get(&first_alike, comment_key(comment, method));
+        size_t same = first ? (size_t)*first : 0;
+        if (same-- && may_be_one_comment(&pairs->stored->comments.items[same], comment, method)) {
+            combine_comment(&pairs->stored->comments.items[same], comment, pairs->thread_age, pairs->future);
+            pairs->stored_paired[same] = pairs->incoming_paired[i] = true;
+            *first = (int64_t)pairs->next_alike[same];
         }
     }
     dj_map_free(&first_alike);
-    return sufficed;
+    return has_memory;
 }
 
 static void combine_comments(dj_arena *arena, dj_report *stored, const dj_report *incoming, age thread_age,
@@ -141,8 +141,8 @@ static void combine_comments(dj_arena *arena, dj_report *stored, const dj_report
         .thread_age = thread_age,
         .future = future,
     };
-    for (way how = BY_URL; how < WAY_COUNT && !arena->failed; how++) {
-        arena->failed = !pair_by(&pairs, how);
+    for (pairing_method method = BY_URL; method < METHOD_COUNT && !arena->failed; method++) {
+        arena->failed = !pair_by(&pairs, method);
     }
     for (size_t i = 0; i < incoming->comments.count && !arena->failed; i++) {
         if (!pairs.incoming_paired[i]) {
@@ -152,7 +152,7 @@ static void combine_comments(dj_arena *arena, dj_report *stored, const dj_report
     dj_report_sort_comments(arena, stored);
 }
 
-static int by_time_then_place(const void *a, const void *b) {
+static int by_time_then_position(const void *a, const void *b) {
     const dj_comment *first = *(const dj_comment *const *)a;
     const dj_comment *second = *(const dj_comment *const *)b;
     if (first->created != second->created) {
@@ -178,7 +178,7 @@ void dj_report_sort_comments(dj_arena *arena, dj_report *report) {
     for (size_t i = 0; i < count; i++) {
         order[i] = &report->comments.items[i];
     }
-    qsort(order, count, sizeof *order, by_time_then_place);
+    qsort(order, count, sizeof *order, by_time_then_position);
     for (size_t i = 0; i < count; i++) {
         items[i] = *order[i];
     }
@@ -202,12 +202,12 @@ static void combine_change(dj_arena *arena, dj_report *stored, const dj_change *
 
 static age age_of(const dj_report *incoming, const dj_report *stored, dj_time future) {
     if (incoming->type == DJ_REPORT_LOG) {
-        return OLDER; /* its content is its name, so there is nothing to edit */
+        return OLDER; /* its key is a hash of its content, so it cannot have been edited */
     }
-    if (times_tell(incoming->updated, stored->updated, future)) {
+    if (times_show_order(incoming->updated, stored->updated, future)) {
         return incoming->updated > stored->updated ? NEWER : OLDER;
     }
-    /* With no time to tell them apart, the file that it came from before holds an edit. So does any, if undated. */
+    /* The times do not decide. A copy counts as an edit if it is from the same file, or the stored one is undated. */
     bool same_file = incoming->source.len && dj_str_equal(incoming->source, stored->source);
     bool undated = !stored->updated || (stored->updated >= future && incoming->updated != stored->updated);
     return same_file || undated ? NEWER : AS_OLD;

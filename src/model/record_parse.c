@@ -93,7 +93,7 @@ static void parse_report(parser *parse, const cJSON *object, dj_report *report) 
 /* A failure's id, or the word "report". */
 static int64_t parse_given_to(parser *parse, const cJSON *value) {
     if (!value) {
-        return DJ_GIVEN_TO_UNSAID;
+        return DJ_GIVEN_TO_UNKNOWN;
     }
     int64_t failure = id(value, NULL, DJ_ID_FAILURE);
     if (!failure && !dj_str_is(dj_json_str(value, NULL), "report")) {

@@ -96,7 +96,7 @@ static void add_report(cJSON *object, const dj_report *report) {
 static void add_given_to(cJSON *parent, const char *key, int64_t given_to) {
     if (given_to == DJ_GIVEN_TO_REPORT) {
         dj_json_add_text(parent, key, "report");
-    } else if (given_to != DJ_GIVEN_TO_UNSAID) {
+    } else if (given_to != DJ_GIVEN_TO_UNKNOWN) {
         dj_json_add_id(parent, key, DJ_ID_FAILURE, given_to);
     }
 }
@@ -121,7 +121,7 @@ static void add_fix(cJSON *item, const dj_fix *fix) {
     }
 }
 
-/* Marks of one log are next to each other, and its text is written once. */
+/* Mismatches of one log are next to each other, and its text is written once. */
 static void add_mismatches(cJSON *object, const dj_mismatches *mismatches) {
     cJSON *texts = mismatches->count ? dj_json_add_object(object, "mismatches") : NULL;
     cJSON *owners = mismatches->count ? dj_json_add_object(object, "mismatches_given_to") : NULL;

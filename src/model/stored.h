@@ -6,7 +6,7 @@
 
 /* Ties a failure's id to a place in a report. */
 typedef struct {
-    dj_str part; /* empty for the body; else as dj_report_part names it */
+    dj_str part; /* empty for the body; else as dj_report_parts names it */
     int64_t line;
     int64_t premerge_id; /* its failure before merges */
     int64_t failure;     /* and after */
@@ -32,8 +32,8 @@ typedef DJ_LIST(dj_stored_cause) dj_stored_causes;
 /* A fix that a person added has a part that starts with this. */
 #define DJ_PERSON_PART "person:"
 
-/* Whom a fix or a mismatch was given to, if not to a failure. An export of release 0.1.0 leaves it unsaid. */
-enum { DJ_GIVEN_TO_REPORT = 0, DJ_GIVEN_TO_UNSAID = -1 };
+/* Whom a fix or a mismatch was given to, if not to a failure. An export of release 0.1.0 does not say. */
+enum { DJ_GIVEN_TO_REPORT = 0, DJ_GIVEN_TO_UNKNOWN = -1 };
 
 typedef struct {
     dj_str voter;

@@ -26,14 +26,14 @@ static void erase_cursors(dj_store *store, dj_str project) {
 }
 
 /* The occurrences that go: all in the range, but for the newest of a report that has no others. */
-#define GOING                                                                                                          \
+#define TO_ERASE                                                                                                       \
     "(SELECT report, key FROM (SELECT report, key, " WITHIN " AS within, row_number() OVER "                           \
     "(PARTITION BY report ORDER BY " WITHIN ", time DESC, key) AS place FROM occurrences) WHERE within AND place > 1)"
 
 void dj_store_erase_within(dj_store *store, dj_range range) {
     dj_arena arena = {0};
-    dj_ids reports = dj_query_ids(DJ_QUERY(store, "SELECT DISTINCT report FROM " GOING, RANGE(range)), &arena);
-    DJ_RUN(store, "DELETE FROM occurrences WHERE (report, key) IN " GOING, RANGE(range));
+    dj_ids reports = dj_query_ids(DJ_QUERY(store, "SELECT DISTINCT report FROM " TO_ERASE, RANGE(range)), &arena);
+    DJ_RUN(store, "DELETE FROM occurrences WHERE (report, key) IN " TO_ERASE, RANGE(range));
     /* A log that stays must not keep the project, address and time of an occurrence that went. */
     for (size_t i = 0; i < reports.count; i++) {
         DJ_RUN(store,
@@ -56,7 +56,7 @@ void dj_store_erase_report(dj_store *store, int64_t report) {
     DJ_RUN(store, "DELETE FROM reports WHERE id = ?", DJ_INT(report));
 }
 
-void dj_store_erase_marks_of_log(dj_store *store, int64_t report) {
+void dj_store_erase_mismatches_of_log(dj_store *store, int64_t report) {
     DJ_RUN(store, "DELETE FROM mismatches WHERE key = " LOG_KEY, DJ_INT(report));
     DJ_RUN(store, "DELETE FROM settings WHERE area LIKE 'builtin:%' AND name = " LOG_KEY, DJ_INT(report));
 }

@@ -10,16 +10,16 @@ int64_t dj_store_failure_root(dj_store *store, int64_t failure) {
     return DJ_NUMBER(store, "SELECT coalesce(merged_into, id) FROM failures WHERE id = ?", DJ_INT(failure));
 }
 
-int64_t dj_store_fingerprint_home(dj_store *store, uint64_t fingerprint) {
+int64_t dj_store_fingerprint_owner(dj_store *store, uint64_t fingerprint) {
     return DJ_NUMBER(store, "SELECT premerge_id FROM fingerprints WHERE fingerprint = ?", DJ_INT(fingerprint));
 }
 
-bool dj_store_home_is_taken(dj_store *store, int64_t home) {
-    return DJ_NUMBER(store, "SELECT 1 FROM fingerprints WHERE premerge_id = ?", DJ_INT(home));
+bool dj_store_owns_fingerprint(dj_store *store, int64_t premerge_id) {
+    return DJ_NUMBER(store, "SELECT 1 FROM fingerprints WHERE premerge_id = ?", DJ_INT(premerge_id));
 }
 
-void dj_store_set_fingerprint_home(dj_store *store, uint64_t fingerprint, int64_t home) {
-    DJ_RUN(store, "INSERT INTO fingerprints VALUES (?, ?)", DJ_INT(fingerprint), DJ_INT(home));
+void dj_store_set_fingerprint_owner(dj_store *store, uint64_t fingerprint, int64_t premerge_id) {
+    DJ_RUN(store, "INSERT INTO fingerprints VALUES (?, ?)", DJ_INT(fingerprint), DJ_INT(premerge_id));
 }
 
 void dj_store_drop_unused_fingerprint(dj_store *store, uint64_t fingerprint) {
@@ -34,50 +34,50 @@ void dj_store_clear_fingerprints(dj_store *store) {
 }
 
 dj_membership dj_store_place_for(dj_store *store, uint64_t fingerprint, uint64_t detail) {
-    dj_membership usual = {.premerge_id = dj_store_fingerprint_home(store, fingerprint)};
+    dj_membership usual = {.premerge_id = dj_store_fingerprint_owner(store, fingerprint)};
     usual.failure = usual.premerge_id ? dj_store_failure_root(store, usual.premerge_id) : 0;
-    int64_t split_home = DJ_NUMBER(store,
-                                   "SELECT premerge_id FROM causes c JOIN memberships USING (report, position) "
-                                   "WHERE c.split AND fingerprint = ?1 AND detail = ?2 AND NOT EXISTS "
-                                   "(SELECT 1 FROM causes WHERE failure = ?3 AND detail = ?2)",
-                                   DJ_INT(fingerprint), DJ_INT(detail), DJ_INT(usual.failure));
-    if (!split_home) {
+    int64_t split_id = DJ_NUMBER(store,
+                                 "SELECT premerge_id FROM causes c JOIN memberships USING (report, position) "
+                                 "WHERE c.split AND fingerprint = ?1 AND detail = ?2 AND NOT EXISTS "
+                                 "(SELECT 1 FROM causes WHERE failure = ?3 AND detail = ?2)",
+                                 DJ_INT(fingerprint), DJ_INT(detail), DJ_INT(usual.failure));
+    if (!split_id) {
         return usual;
     }
-    return (dj_membership){
-        .premerge_id = split_home, .failure = dj_store_failure_root(store, split_home), .split = true};
+    return (dj_membership){.premerge_id = split_id, .failure = dj_store_failure_root(store, split_id), .split = true};
 }
 
 static dj_membership take_membership(dj_query *query, dj_arena *arena) {
-    dj_membership place = {.part = dj_query_text(query, arena)};
-    place.line = dj_query_int(query);
-    place.premerge_id = dj_query_int(query);
-    place.split = dj_query_int(query);
-    place.failure = dj_query_int(query);
-    return place;
+    dj_membership membership = {.part = dj_query_text(query, arena)};
+    membership.line = dj_query_int(query);
+    membership.premerge_id = dj_query_int(query);
+    membership.split = dj_query_int(query);
+    membership.failure = dj_query_int(query);
+    return membership;
 }
 
-bool dj_store_has_members(dj_store *store, int64_t home) {
-    return dj_store_first_report(store, dj_store_failure_root(store, home)) ||
-           DJ_NUMBER(store, "SELECT 1 FROM memberships WHERE premerge_id = ?", DJ_INT(home));
+bool dj_store_has_memberships(dj_store *store, int64_t premerge_id) {
+    return dj_store_first_report(store, dj_store_failure_root(store, premerge_id)) ||
+           DJ_NUMBER(store, "SELECT 1 FROM memberships WHERE premerge_id = ?", DJ_INT(premerge_id));
 }
 
 dj_memberships dj_store_memberships(dj_store *store, int64_t report, dj_arena *arena) {
-    dj_memberships places = {0};
+    dj_memberships memberships = {0};
     dj_query query =
         DJ_QUERY(store,
                  "SELECT part, line, premerge_id, split, coalesce(merged_into, premerge_id) FROM memberships "
                  "JOIN failures ON id = premerge_id WHERE report = ? ORDER BY position",
                  DJ_INT(report));
     while (dj_query_row(&query)) {
-        DJ_PUSH(arena, &places, take_membership(&query, arena));
+        DJ_PUSH(arena, &memberships, take_membership(&query, arena));
     }
-    return places;
+    return memberships;
 }
 
-void dj_store_add_membership(dj_store *store, int64_t report, size_t position, const dj_membership *place) {
+void dj_store_add_membership(dj_store *store, int64_t report, size_t position, const dj_membership *membership) {
     DJ_RUN(store, "INSERT INTO memberships VALUES (?, ?, ?, ?, ?, ?)", DJ_INT(report), DJ_INT(position),
-           DJ_TEXT(place->part), DJ_INT(place->line), DJ_INT(place->premerge_id), DJ_INT(place->split));
+           DJ_TEXT(membership->part), DJ_INT(membership->line), DJ_INT(membership->premerge_id),
+           DJ_INT(membership->split));
 }
 
 void dj_store_clear_memberships(dj_store *store, int64_t report) {

@@ -61,9 +61,9 @@ dj_duplicates dj_store_all_duplicates(dj_store *store, dj_arena *arena) {
     return duplicates;
 }
 
-void dj_store_add_issue_link(dj_store *store, int64_t report, dj_issue_name sibling, bool duplicate) {
-    DJ_RUN(store, "INSERT OR IGNORE INTO issue_links VALUES (?, ?, ?, ?)", DJ_INT(report), DJ_TEXT(sibling.project),
-           DJ_TEXT(sibling.key), DJ_INT(duplicate));
+void dj_store_add_issue_link(dj_store *store, int64_t report, dj_issue_name linked, bool duplicate) {
+    DJ_RUN(store, "INSERT OR IGNORE INTO issue_links VALUES (?, ?, ?, ?)", DJ_INT(report), DJ_TEXT(linked.project),
+           DJ_TEXT(linked.key), DJ_INT(duplicate));
 }
 
 dj_ids dj_store_originals(dj_store *store, int64_t report, dj_arena *arena) {
@@ -71,5 +71,5 @@ dj_ids dj_store_originals(dj_store *store, int64_t report, dj_arena *arena) {
 }
 
 dj_ids dj_store_referrals(dj_store *store, int64_t report, dj_arena *arena) {
-    return dj_query_ids(DJ_QUERY(store, DJ_SQL_SIBLINGS("?1") " AND NOT s.duplicate", DJ_INT(report)), arena);
+    return dj_query_ids(DJ_QUERY(store, DJ_SQL_LINKED_ISSUES("?1") " AND NOT s.duplicate", DJ_INT(report)), arena);
 }

@@ -21,7 +21,7 @@
 enum {
     POSTING_BUDGET = 30000, /* fixed, which keeps `match` as fast at a million reports as at a hundred thousand */
     SEEK_COST = 150,        /* finding a word takes as long as reading this many postings */
-    SURE_WORDS = 4,         /* the best few words are read even if they are common, but only for their newest reports */
+    ALWAYS_READ_WORDS = 4,  /* the best few words are read even if they are common, but only for their newest reports */
     NEWEST_POSTINGS = 2000,
 };
 
@@ -79,12 +79,12 @@ static void define_prominence(dj_store *store) {
 }
 
 /* Adds the word's weight to the newest `limit` reports that hold it. */
-static void tally(dj_store *store, const dj_similarity_term *term, int64_t limit, dj_map *tallies) {
+static void add_word_score(dj_store *store, const dj_similarity_term *term, int64_t limit, dj_map *scores) {
     const double fixed_point = 1e9;
     /* An index word is lower-case letters and digits, which FTS5 never takes for an operator. */
     dj_query query = DJ_QUERY(store, POSTINGS, DJ_TEXT(term->word), DJ_INT(limit));
     while (dj_query_row(&query)) {
-        int64_t *sum = dj_map_put(tallies, (uint64_t)dj_query_int(&query));
+        int64_t *sum = dj_map_put(scores, (uint64_t)dj_query_int(&query));
         if (dj_sql_note_memory(store, sum != NULL) && sum) {
             *sum += (int64_t)(dj_query_real(&query) * term->weight * fixed_point);
         }
@@ -95,14 +95,14 @@ static double cost_of(const dj_similarity_term *term) {
     return (double)term->reports + SEEK_COST;
 }
 
-static int by_worth(const void *a, const void *b) {
+static int by_weight_per_cost(const void *a, const void *b) {
     const dj_similarity_term *first = *(const dj_similarity_term *const *)a;
     const dj_similarity_term *second = *(const dj_similarity_term *const *)b;
     double difference = second->weight / cost_of(second) - first->weight / cost_of(first);
     return difference != 0 ? (difference > 0) - (difference < 0) : (first > second) - (first < second);
 }
 
-static int by_tally(const void *a, const void *b) {
+static int by_score(const void *a, const void *b) {
     const dj_map_entry *first = a;
     const dj_map_entry *second = b;
     if (first->value != second->value) {
@@ -112,7 +112,7 @@ static int by_tally(const void *a, const void *b) {
 }
 
 /* Reads the words that give most for their cost, until the budget is spent. */
-static void tally_words(dj_store *store, const dj_similarity *similarity, dj_arena *arena, dj_map *tallies) {
+static void score_reports(dj_store *store, const dj_similarity *similarity, dj_arena *arena, dj_map *scores) {
     DJ_LIST(const dj_similarity_term *) words = {0};
     for (size_t i = 0; i < similarity->terms.count; i++) {
         if (similarity->terms.items[i].reports > 0) {
@@ -122,16 +122,16 @@ static void tally_words(dj_store *store, const dj_similarity *similarity, dj_are
     if (words.count == 0) {
         return;
     }
-    qsort(words.items, words.count, sizeof *words.items, by_worth);
+    qsort(words.items, words.count, sizeof *words.items, by_weight_per_cost);
     define_prominence(store);
     double budget = POSTING_BUDGET;
     for (size_t i = 0; i < words.count; i++) {
         const dj_similarity_term *term = words.items[i];
         if (cost_of(term) <= budget) {
-            tally(store, term, INT64_MAX, tallies);
+            add_word_score(store, term, INT64_MAX, scores);
             budget -= cost_of(term);
-        } else if (i < SURE_WORDS) {
-            tally(store, term, NEWEST_POSTINGS, tallies);
+        } else if (i < ALWAYS_READ_WORDS) {
+            add_word_score(store, term, NEWEST_POSTINGS, scores);
         }
     }
 }
@@ -139,18 +139,18 @@ static void tally_words(dj_store *store, const dj_similarity *similarity, dj_are
 dj_ids dj_lookup_candidates(dj_store *store, const dj_similarity *similarity, const dj_filter *filter, size_t limit,
                             dj_arena *arena) {
     dj_ids reports = {0};
-    dj_map tallies = {0};
-    tally_words(store, similarity, arena, &tallies);
-    if (tallies.count) {
-        qsort(tallies.entries, tallies.count, sizeof *tallies.entries, by_tally);
+    dj_map scores = {0};
+    score_reports(store, similarity, arena, &scores);
+    if (scores.count) {
+        qsort(scores.entries, scores.count, sizeof *scores.entries, by_score);
     }
-    for (size_t i = 0; i < tallies.count && reports.count < limit; i++) {
-        int64_t report = (int64_t)tallies.entries[i].key;
+    for (size_t i = 0; i < scores.count && reports.count < limit; i++) {
+        int64_t report = (int64_t)scores.entries[i].key;
         if (DJ_NUMBER(store, "SELECT " PASSES("?7"), FILTER_VALUES(filter), DJ_INT(report))) {
             DJ_PUSH(arena, &reports, report);
         }
     }
-    dj_map_free(&tallies);
+    dj_map_free(&scores);
     return reports;
 }
 

@@ -11,7 +11,7 @@ void dj_lookup_connect(dj_store *store);
 
 /* Fills in how many reports hold each of the similarity's words, and gives the number of all reports. */
 int64_t dj_lookup_count_words(dj_store *store, dj_similarity *similarity);
-/* Up to `limit` reports that pass the filter and may be like the weighed similarity. Its cost has a fixed ceiling. */
+/* Up to `limit` reports that pass the filter and share the query's weightiest words. Its cost has a fixed ceiling. */
 dj_ids dj_lookup_candidates(dj_store *store, const dj_similarity *similarity, const dj_filter *filter, size_t limit,
                             dj_arena *arena);
 /* Whether it was closed as done or has a fix that worked, and is no duplicate. */

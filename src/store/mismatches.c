@@ -30,22 +30,22 @@ dj_mismatches dj_store_kept_mismatches(dj_store *store, int64_t report, dj_arena
     return mismatches;
 }
 
-/* People mark few logs, so all marks are read. */
-#define MARKS "SELECT key, text FROM mismatches m LEFT JOIN failures f ON f.id = m.given_to WHERE "
-#define MARKED_FAILURE "coalesce(f.merged_into, f.id)"
+/* There are few mismatches, so these queries read them all. */
+#define MISMATCHES "SELECT key, text FROM mismatches m LEFT JOIN failures f ON f.id = m.given_to WHERE "
+#define MISMATCHED_FAILURE "coalesce(f.merged_into, f.id)"
 
 dj_pairs dj_store_mismatches(dj_store *store, int64_t report, dj_arena *arena) {
     return dj_query_pairs(DJ_QUERY(store,
-                                   MARKS "iif(given_to, " MARKED_FAILURE
-                                         " IN (SELECT failure FROM causes WHERE report = ?1), report = ?1)",
+                                   MISMATCHES "iif(given_to, " MISMATCHED_FAILURE
+                                              " IN (SELECT failure FROM causes WHERE report = ?1), report = ?1)",
                                    DJ_INT(report)),
                           arena);
 }
 
 dj_pairs dj_store_failure_mismatches(dj_store *store, int64_t failure, dj_arena *arena) {
     return dj_query_pairs(DJ_QUERY(store,
-                                   MARKS "iif(given_to, " MARKED_FAILURE " = ?1, "
-                                         "EXISTS (SELECT 1 FROM causes WHERE failure = ?1 AND report = m.report))",
+                                   MISMATCHES "iif(given_to, " MISMATCHED_FAILURE " = ?1, "
+                                              "EXISTS (SELECT 1 FROM causes WHERE failure = ?1 AND report = m.report))",
                                    DJ_INT(failure)),
                           arena);
 }

@@ -8,7 +8,7 @@
 /* Keeps it with the report. True if it is new. */
 bool dj_store_add_mismatch(dj_store *store, int64_t report, const dj_mismatch *mismatch);
 void dj_store_remove_mismatch(dj_store *store, int64_t report, const dj_mismatch *mismatch);
-/* Whether some report keeps this mark of a failure. */
+/* Whether this log is already recorded as not being the failure `given_to`. */
 bool dj_store_has_mismatch(dj_store *store, const dj_mismatch *mismatch);
 /* Those kept with the report, in order of key. */
 dj_mismatches dj_store_kept_mismatches(dj_store *store, int64_t report, dj_arena *arena);

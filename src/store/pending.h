@@ -5,7 +5,7 @@
 #include "model/stored.h"
 #include "store/store.h"
 
-/* Empties the waiting room, creating it if need be. */
+/* Empties the temporary table, creating it if need be. */
 void dj_store_reset_pending(dj_store *store);
 void dj_store_add_pending(dj_store *store, dj_issue_name issue, const dj_comment *comment);
 /* Removes one issue's comments, and gives them as a report with only a name. False when none is left. */

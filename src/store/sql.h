@@ -93,11 +93,11 @@ dj_status dj_sql_take_status(dj_store *store, dj_error *error);
 void dj_sql_forget(dj_store *store);
 
 /* Queries for the ids of the stored issues that a report's thread points to, and that it is a duplicate of. */
-#define DJ_SQL_SIBLINGS(report)                                                                                        \
+#define DJ_SQL_LINKED_ISSUES(report)                                                                                   \
     "SELECT r.id FROM issue_links s JOIN reports r ON r.key = s.key AND r.type = 0 AND r.project = s.project "         \
     "WHERE s.report = " report
 #define DJ_SQL_ORIGINALS(report)                                                                                       \
-    DJ_SQL_SIBLINGS(report)                                                                                            \
+    DJ_SQL_LINKED_ISSUES(report)                                                                                       \
     " AND s.duplicate UNION SELECT r.id FROM reports copy "                                                            \
     "JOIN duplicates d ON d.project = copy.project AND d.key = copy.key "                                              \
     "JOIN reports r ON r.key = d.original_key AND r.type = 0 AND r.project = d.original_project "                      \

@@ -5,7 +5,7 @@
 #include "model/stored.h"
 #include "store/store.h"
 
-/* Each gives its first complaint, or no text. Damage does not fail the store. */
+/* Each gives its first problem, or no text. Damage does not fail the store. */
 dj_str dj_store_check_file(dj_store *store, dj_arena *arena);
 dj_str dj_store_check_derived(dj_store *store, dj_arena *arena);
 /* Rebuilds SQLite's own indexes from their tables. */
@@ -25,21 +25,22 @@ void dj_store_erase_within(dj_store *store, dj_range range);
 /* The report must be out of the full-text index. */
 void dj_store_erase_report(dj_store *store, int64_t report);
 /* Erases the excerpts that mismatches hold of this log. */
-void dj_store_erase_marks_of_log(dj_store *store, int64_t report);
+void dj_store_erase_mismatches_of_log(dj_store *store, int64_t report);
 
-/* The reports with something of people's that no other report could hold: a corrected thread, or one with no cause. */
+/* The reports with a correction that no other report could take over: a vote on their thread's fix, or anything
+ * given to a report with no cause. */
 dj_ids dj_store_corrected_reports(dj_store *store, dj_arena *arena);
 
-/* The reports of one group are recognised alike, so any of them can stand for the others. */
+/* The reports of one group match the same logs, so keeping any one of them keeps the group recognisable. */
 typedef struct {
     int64_t group;
     int64_t report;
-} dj_example;
+} dj_grouped_report;
 
-typedef DJ_LIST(dj_example) dj_examples;
+typedef DJ_LIST(dj_grouped_report) dj_grouped_reports;
 
 /* The reports of the failures that people gave something to, merged or split: by group, the newest first. */
-dj_examples dj_store_corrected_examples(dj_store *store, dj_arena *arena);
+dj_grouped_reports dj_store_corrected_groups(dj_store *store, dj_arena *arena);
 
 /* Notes that erased text may still be in the file, until dj_store_wipe has succeeded. */
 void dj_store_note_unwiped(dj_store *store);

@@ -94,13 +94,13 @@ static void any_run_of_a_name_finds_it(void **state) {
 static void removing_a_report_leaves_none_of_its_words(void **state) {
     (void)state;
     add("Linker crash", DJ_STR("in the linker"));
-    int64_t doomed = add("Linker hang", DJ_STR("zqxwombat"));
+    int64_t to_erase = add("Linker hang", DJ_STR("zqxwombat"));
     assert_int_equal(reports_with("linker"), 2);
     assert_ok(dj_index_purge(store, &error), &error);
     assert_true(index_holds_bytes("qxwombat"));
 
-    dj_document document = stored_document(doomed);
-    assert_ok(dj_index_remove(store, doomed, &document, &error), &error);
+    dj_document document = stored_document(to_erase);
+    assert_ok(dj_index_remove(store, to_erase, &document, &error), &error);
     assert_ok(dj_index_purge(store, &error), &error);
     assert_int_equal(search(DJ_STR("linker")).count, 1);
     assert_int_equal(reports_with("linker"), 1);

@@ -59,8 +59,7 @@ static dj_status diagnose_body(deriving *work, dj_error *error) {
     return status;
 }
 
-/* A comment adds its first cause, and only one that a rule knows: people paste all sorts of output while they search.
- */
+/* A comment adds only its first cause, and only if a rule found it: people paste unrelated output while they debug. */
 static dj_status diagnose_comment(deriving *work, size_t index, dj_error *error) {
     dj_memory_reader text = dj_memory_reader_of(work->report->comments.items[index].body);
     dj_diagnosis diagnosis = {0};
@@ -98,7 +97,7 @@ dj_status dj_derive_causes(dj_rules *rules, const dj_report *report, dj_arena *a
     return DJ_OK;
 }
 
-static dj_fix attributed(const deriving *work, const dj_mined_fix *mined) {
+static dj_fix fix_with_author(const deriving *work, const dj_mined_fix *mined) {
     const dj_report *report = work->report;
     dj_fix fix = {.part = work->parts[mined->part],
                   .text = mined->text,
@@ -136,7 +135,7 @@ static dj_status find_fixes(const deriving *work, dj_miner *miner, dj_derived *d
                        &derived->mined, error));
     }
     for (size_t i = 0; i < derived->mined.fixes.count; i++) {
-        DJ_PUSH(work->arena, &derived->fixes, attributed(work, &derived->mined.fixes.items[i]));
+        DJ_PUSH(work->arena, &derived->fixes, fix_with_author(work, &derived->mined.fixes.items[i]));
     }
     return DJ_OK;
 }

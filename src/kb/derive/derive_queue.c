@@ -7,7 +7,7 @@
 enum {
     SLOTS = 128,
     BYTES_AHEAD = 16 << 20,  /* of loaded text that waits for its turn */
-    TASKS_FOR_A_THREAD = 64, /* fewer do not repay opening its rules */
+    TASKS_FOR_A_THREAD = 64, /* for fewer, opening its rules costs a thread more than it saves */
     MOST_WORKERS = 3,        /* the one writer cannot keep up with more */
 };
 

@@ -3,15 +3,16 @@
 #include "store/failures.h"
 #include "store/merges.h"
 
-typedef enum { BY_FINGERPRINT, BY_LINE, BY_RANK, WAY_COUNT } way;
+typedef enum { BY_FINGERPRINT, BY_LINE, BY_RANK, METHOD_COUNT } pairing_method;
 
-static bool is_twin(const dj_former_causes *former, size_t old, const dj_stored_cause *cause, size_t rank, way how) {
+static bool is_same_cause(const dj_former_causes *former, size_t old, const dj_stored_cause *cause, size_t rank,
+                          pairing_method method) {
     const dj_membership *place = &former->places.items[old];
-    if (how == BY_FINGERPRINT) {
+    if (method == BY_FINGERPRINT) {
         return old < former->causes.count && former->causes.items[old].fingerprint == cause->fingerprint;
     }
     return dj_str_equal(place->part, cause->place.part) &&
-           (how == BY_LINE ? place->line == cause->place.line : old == rank);
+           (method == BY_LINE ? place->line == cause->place.line : old == rank);
 }
 
 static size_t former_index(const dj_former_causes *former, size_t cause) {
@@ -23,7 +24,8 @@ static size_t former_index(const dj_former_causes *former, size_t cause) {
     return DJ_ABSENT;
 }
 
-dj_former_causes dj_placing_recall(dj_store *store, int64_t report, const dj_stored_causes *causes, dj_arena *arena) {
+dj_former_causes dj_former_causes_load(dj_store *store, int64_t report, const dj_stored_causes *causes,
+                                       dj_arena *arena) {
     dj_former_causes former = {.places = dj_store_memberships(store, report, arena),
                                .causes = dj_store_causes(store, report, arena)};
     former.became = dj_arena_alloc(arena, former.places.count, sizeof *former.became);
@@ -33,10 +35,11 @@ dj_former_causes dj_placing_recall(dj_store *store, int64_t report, const dj_sto
     for (size_t old = 0; old < former.places.count; old++) {
         former.became[old] = -1;
     }
-    for (way how = BY_FINGERPRINT; how < WAY_COUNT; how++) {
+    for (pairing_method method = BY_FINGERPRINT; method < METHOD_COUNT; method++) {
         for (size_t old = 0; old < former.places.count; old++) {
             for (size_t i = 0; i < causes->count && former.became[old] < 0; i++) {
-                if (is_twin(&former, old, &causes->items[i], i, how) && former_index(&former, i) == DJ_ABSENT) {
+                if (is_same_cause(&former, old, &causes->items[i], i, method) &&
+                    former_index(&former, i) == DJ_ABSENT) {
                     former.became[old] = (int64_t)i;
                 }
             }
@@ -45,31 +48,35 @@ dj_former_causes dj_placing_recall(dj_store *store, int64_t report, const dj_sto
     return former;
 }
 
-static int64_t found_home(dj_store *store, uint64_t fingerprint, const dj_membership *before) {
-    bool inherits = before && !dj_store_home_is_taken(store, before->premerge_id);
-    int64_t home = inherits ? before->premerge_id : dj_store_add_failure(store, 0);
-    dj_store_set_fingerprint_home(store, fingerprint, home);
+/* A fingerprint that is new takes over the id that its cause had before, unless another has taken it. Gives the id. */
+static int64_t claim_fingerprint(dj_store *store, uint64_t fingerprint, const dj_membership *before) {
+    bool inherits = before && !dj_store_owns_fingerprint(store, before->premerge_id);
+    int64_t owner = inherits ? before->premerge_id : dj_store_add_failure(store, 0);
+    dj_store_set_fingerprint_owner(store, fingerprint, owner);
     if (before && !inherits && before->premerge_id != before->failure) {
-        dj_store_merge_failures(store, before->premerge_id, home); /* new rules tell it apart, but a person merged it */
+        /* New rules divide a failure that a person had merged, so each piece stays merged. */
+        dj_store_merge_failures(store, before->premerge_id, owner);
     }
-    return home;
+    return owner;
 }
 
-static void place(dj_placing *placing, dj_stored_cause *cause, const dj_membership *before, dj_arena *arena) {
-    dj_store *store = placing->store;
+static void assign_failure(dj_failure_assigner *assigner, dj_stored_cause *cause, const dj_membership *before,
+                           dj_arena *arena) {
+    dj_store *store = assigner->store;
     dj_membership found = {0};
     if (before && before->split) {
         found = *before;
     } else if (before) {
-        found.premerge_id = dj_store_fingerprint_home(store, cause->fingerprint);
+        found.premerge_id = dj_store_fingerprint_owner(store, cause->fingerprint);
     } else {
         found = dj_store_place_for(store, cause->fingerprint, cause->detail);
     }
     cause->place.split = found.split;
-    cause->place.premerge_id = found.premerge_id ? found.premerge_id : found_home(store, cause->fingerprint, before);
+    cause->place.premerge_id =
+        found.premerge_id ? found.premerge_id : claim_fingerprint(store, cause->fingerprint, before);
     cause->place.failure = dj_store_failure_root(store, cause->place.premerge_id);
     if (before && before->premerge_id != cause->place.premerge_id) {
-        int64_t *destination = dj_map_put(&placing->moved, (uint64_t)before->premerge_id);
+        int64_t *destination = dj_map_put(&assigner->moved, (uint64_t)before->premerge_id);
         arena->failed |= !destination;
         if (destination && !*destination) {
             *destination = cause->place.premerge_id;
@@ -77,22 +84,22 @@ static void place(dj_placing *placing, dj_stored_cause *cause, const dj_membersh
     }
 }
 
-void dj_placing_place(dj_placing *placing, dj_refresh_reason reason, const dj_former_causes *former,
-                      dj_stored_causes *causes, dj_arena *arena) {
+void dj_assign_failures(dj_failure_assigner *assigner, dj_refresh_reason reason, const dj_former_causes *former,
+                        dj_stored_causes *causes, dj_arena *arena) {
     for (size_t i = 0; i < causes->count; i++) {
         size_t old = former_index(former, i);
-        bool carries = old != DJ_ABSENT &&
-                       (reason != DJ_REFRESH_EDITED || is_twin(former, old, &causes->items[i], i, BY_FINGERPRINT));
-        place(placing, &causes->items[i], carries ? &former->places.items[old] : NULL, arena);
+        bool keeps_failure = old != DJ_ABSENT && (reason != DJ_REFRESH_EDITED ||
+                                                  is_same_cause(former, old, &causes->items[i], i, BY_FINGERPRINT));
+        assign_failure(assigner, &causes->items[i], keeps_failure ? &former->places.items[old] : NULL, arena);
     }
 }
 
-void dj_placing_finish(dj_placing *placing) {
-    for (size_t i = 0; i < placing->moved.count; i++) {
-        dj_map_entry move = placing->moved.entries[i];
-        if (!dj_store_home_is_taken(placing->store, (int64_t)move.key)) {
-            dj_store_merge_failures(placing->store, move.value, (int64_t)move.key);
+void dj_failure_assigner_finish(dj_failure_assigner *assigner) {
+    for (size_t i = 0; i < assigner->moved.count; i++) {
+        dj_map_entry move = assigner->moved.entries[i];
+        if (!dj_store_owns_fingerprint(assigner->store, (int64_t)move.key)) {
+            dj_store_merge_failures(assigner->store, move.value, (int64_t)move.key);
         }
     }
-    dj_map_free(&placing->moved);
+    dj_map_free(&assigner->moved);
 }

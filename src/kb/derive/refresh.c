@@ -12,7 +12,7 @@ enum { REPORTS_AT_A_TIME = 20000 };
 typedef struct {
     dj_kb *kb;
     const dj_refresh_job *jobs;
-    dj_placing placing;
+    dj_failure_assigner assigner;
 } refreshing;
 
 typedef dj_status index_change(dj_store *store, int64_t report, const dj_document *document, dj_error *error);
@@ -30,63 +30,63 @@ static dj_status change_index(dj_kb *kb, int64_t report, index_change *change, d
     return status;
 }
 
-dj_status dj_unindex(dj_kb *kb, int64_t report, dj_error *error) {
+dj_status dj_remove_from_search(dj_kb *kb, int64_t report, dj_error *error) {
     return change_index(kb, report, dj_index_remove, error);
 }
 
-dj_status dj_reindex_text(dj_kb *kb, int64_t report, dj_error *error) {
+dj_status dj_add_to_search(dj_kb *kb, int64_t report, dj_error *error) {
     return change_index(kb, report, dj_index_add, error);
 }
 
-void dj_publish_entry(dj_kb *kb, dj_fix fix) {
-    dj_store_set_entry(kb->store, &fix);
-    /* A person's word outranks any mined score, which is at most 1. */
+void dj_save_and_show_fix(dj_kb *kb, dj_fix fix) {
+    dj_store_update_fix(kb->store, &fix);
+    /* A fix that a person entered or voted on outranks any mined score, which is at most 1. */
     fix.score = 1 + (double)(fix.confirmations + 1) / (double)(fix.confirmations + fix.rejections + 2);
-    dj_store_remove_offer(kb->store, fix.id);
+    dj_store_remove_shown_fix(kb->store, fix.id);
     if (!fix.removed) {
-        dj_store_add_offer(kb->store, &fix);
+        dj_store_add_shown_fix(kb->store, &fix);
     }
 }
 
 /* A fix that a person added stays with its failure when its cause is gone from the report, or has become another. */
-static void follow_cause(dj_fix *entry, dj_refresh_reason reason, const dj_former_causes *former,
+static void follow_cause(dj_fix *entered, dj_refresh_reason reason, const dj_former_causes *former,
                          const dj_stored_causes *causes) {
     if (!causes->count) {
         return;
     }
     const dj_membership *before =
-        (size_t)entry->cause < former->places.count ? &former->places.items[entry->cause] : NULL;
-    int64_t now = before ? former->became[entry->cause] : -1;
+        (size_t)entered->cause < former->places.count ? &former->places.items[entered->cause] : NULL;
+    int64_t now = before ? former->became[entered->cause] : -1;
     bool lost =
         before && (now < 0 || (reason == DJ_REFRESH_EDITED && causes->items[now].place.failure != before->failure));
-    if (lost && dj_fix_is_added(entry) && !entry->given_to) {
-        entry->given_to = before->premerge_id;
+    if (lost && dj_fix_is_added(entered) && !entered->given_to) {
+        entered->given_to = before->premerge_id;
     }
-    entry->cause = now < 0 ? 0 : now;
+    entered->cause = now < 0 ? 0 : now;
 }
 
-/* False if the offers are no longer just the mined fixes in their order, which the prepared document assumes. */
+/* False if the shown fixes are not just the mined ones in their order, so that `derived.document` is out of date. */
 static bool save_fixes(dj_kb *kb, dj_refresh_job job, const dj_former_causes *former, dj_derive_task *task) {
     bool as_mined = true;
     int64_t last_id = 0;
-    dj_fixes entries =
-        job.reason == DJ_REFRESH_NEW ? (dj_fixes){0} : dj_store_entries(kb->store, job.report, &task->arena);
+    dj_fixes source_fixes =
+        job.reason == DJ_REFRESH_NEW ? (dj_fixes){0} : dj_store_source_fixes(kb->store, job.report, &task->arena);
     for (size_t i = 0; i < task->derived.fixes.count; i++) {
         dj_fix fix = task->derived.fixes.items[i];
         fix.report = job.report;
-        fix.id = entries.count ? dj_store_find_fix(kb->store, job.report, fix.part) : 0;
+        fix.id = source_fixes.count ? dj_store_find_fix(kb->store, job.report, fix.part) : 0;
         fix.id = fix.id ? fix.id : dj_store_add_fix(kb->store, 0, job.report, fix.part);
-        dj_store_add_offer(kb->store, &fix);
+        dj_store_add_shown_fix(kb->store, &fix);
         as_mined &= fix.id > last_id;
         last_id = fix.id;
     }
-    for (size_t i = 0; i < entries.count; i++) {
-        dj_fix entry = entries.items[i];
-        if (!entry.text.len) {
+    for (size_t i = 0; i < source_fixes.count; i++) {
+        dj_fix entered = source_fixes.items[i];
+        if (!entered.text.len) {
             continue;
         }
-        follow_cause(&entry, job.reason, former, &task->derived.causes);
-        dj_publish_entry(kb, entry);
+        follow_cause(&entered, job.reason, former, &task->derived.causes);
+        dj_save_and_show_fix(kb, entered);
         as_mined = false;
     }
     return as_mined;
@@ -99,17 +99,17 @@ static dj_status save(void *context, size_t index, dj_derive_task *task, dj_erro
     dj_derived *derived = &task->derived;
     dj_former_causes former = {0};
     if (job.reason != DJ_REFRESH_NEW) {
-        former = dj_placing_recall(store, job.report, &derived->causes, &task->arena);
+        former = dj_former_causes_load(store, job.report, &derived->causes, &task->arena);
         dj_store_clear_derived(store, job.report);
     }
     for (size_t i = 0; job.reason == DJ_REFRESH_REREAD && i < former.causes.count; i++) {
         dj_store_drop_unused_fingerprint(store, former.causes.items[i].fingerprint);
     }
-    /* Memberships outlast a rule set that finds no cause at all, for a later one that does. */
+    /* If these rules find no cause, the memberships stay, so that later rules can give the old failure ids back. */
     if (former.places.count && derived->causes.count) {
         dj_store_clear_memberships(store, job.report);
     }
-    dj_placing_place(&work->placing, job.reason, &former, &derived->causes, &task->arena);
+    dj_assign_failures(&work->assigner, job.reason, &former, &derived->causes, &task->arena);
     for (size_t i = 0; i < derived->causes.count; i++) {
         derived->causes.items[i].in_thread =
             task->report.type == DJ_REPORT_ISSUE || derived->fixes.count || derived->mined.issue_links.count;
@@ -117,16 +117,16 @@ static dj_status save(void *context, size_t index, dj_derive_task *task, dj_erro
         dj_store_add_cause(store, job.report, i, &derived->causes.items[i]);
     }
     for (size_t i = 0; i < derived->mined.issue_links.count; i++) {
-        const dj_issue_link *sibling = &derived->mined.issue_links.items[i];
-        dj_issue_name name = {dj_str_or(sibling->issue.project, task->report.name.project), sibling->issue.key};
-        dj_store_add_issue_link(store, job.report, name, sibling->duplicate);
+        const dj_issue_link *linked = &derived->mined.issue_links.items[i];
+        dj_issue_name name = {dj_str_or(linked->issue.project, task->report.name.project), linked->issue.key};
+        dj_store_add_issue_link(store, job.report, name, linked->duplicate);
     }
     dj_store_set_environment(store, job.report, &derived->environment);
     bool as_mined = save_fixes(work->kb, job, &former, task);
     DJ_TRY(dj_store_check(store, error));
     DJ_TRY(dj_arena_check(&task->arena, error));
     return as_mined ? dj_index_add(store, job.report, &derived->document, error)
-                    : dj_reindex_text(work->kb, job.report, error);
+                    : dj_add_to_search(work->kb, job.report, error);
 }
 
 static void load(void *context, size_t index, dj_derive_task *task) {
@@ -140,13 +140,13 @@ static void load(void *context, size_t index, dj_derive_task *task) {
 }
 
 dj_status dj_refresh(dj_kb *kb, const dj_refresh_job *jobs, size_t count, dj_error *error) {
-    refreshing work = {.kb = kb, .jobs = jobs, .placing = {.store = kb->store}};
+    refreshing work = {.kb = kb, .jobs = jobs, .assigner = {.store = kb->store}};
     dj_derive_steps steps = {&work, load, save, 0};
     for (size_t i = 0; i < count; i++) {
         steps.already_derived += jobs[i].ready != NULL;
     }
     dj_status status = dj_derive_each(kb, count, &steps, error);
-    dj_placing_finish(&work.placing);
+    dj_failure_assigner_finish(&work.assigner);
     return status;
 }
 
@@ -157,7 +157,7 @@ dj_status dj_refresh_all(dj_kb *kb, dj_error *error) {
     }
     DJ_TRY(dj_index_clear(kb->store, error));
     dj_store_clear_fingerprints(kb->store);
-    refreshing work = {.kb = kb, .placing = {.store = kb->store}};
+    refreshing work = {.kb = kb, .assigner = {.store = kb->store}};
     dj_status status = DJ_OK;
     for (int64_t after = 0; status == DJ_OK && after >= 0;) {
         dj_arena arena = {0};
@@ -172,7 +172,7 @@ dj_status dj_refresh_all(dj_kb *kb, dj_error *error) {
         after = ids.count ? ids.items[ids.count - 1] : -1;
         dj_arena_free(&arena);
     }
-    dj_placing_finish(&work.placing);
+    dj_failure_assigner_finish(&work.assigner);
     return status == DJ_OK ? dj_kb_stamp(kb, error) : status;
 }
 

@@ -3,14 +3,7 @@
 #define DJ_KB_DERIVE_REFRESH_H
 
 #include "kb/derive/derive_queue.h"
-#include "model/stored.h"
-
-typedef enum {
-    DJ_REFRESH_NEW,     /* the report has no derived data, memberships or fixes yet */
-    DJ_REFRESH_EDITED,  /* its text changed: a cause stays in its failure only if its fingerprint holds */
-    DJ_REFRESH_REBUILT, /* the rules changed: its causes carry their failures' ids over to the new fingerprints */
-    DJ_REFRESH_REREAD,  /* a log has a new excerpt: as REBUILT, while other reports keep their fingerprints */
-} dj_refresh_reason;
+#include "kb/derive/failure_ids.h"
 
 typedef struct {
     int64_t report;
@@ -26,11 +19,11 @@ dj_status dj_refresh_all(dj_kb *kb, dj_error *error);
 /* Begins a write transaction, after reindexing in one of its own if the derived data is stale. See dj_kb_end. */
 dj_status dj_reindex_and_begin_write(dj_kb *kb, dj_error *error);
 
-/* Takes a report out of the full-text index before its text, causes or offers change, and puts it back. */
-dj_status dj_unindex(dj_kb *kb, int64_t report, dj_error *error);
-dj_status dj_reindex_text(dj_kb *kb, int64_t report, dj_error *error);
+/* Takes a report out of the full-text index before its text, causes or fixes change, and puts it back. */
+dj_status dj_remove_from_search(dj_kb *kb, int64_t report, dj_error *error);
+dj_status dj_add_to_search(dj_kb *kb, int64_t report, dj_error *error);
 
-/* Saves what a person entered, and offers it in place of what was mined. The report must be out of the index. */
-void dj_publish_entry(dj_kb *kb, dj_fix fix);
+/* Saves what a person entered, and shows it in place of what was mined. The report must be out of the index. */
+void dj_save_and_show_fix(dj_kb *kb, dj_fix fix);
 
 #endif

@@ -4,28 +4,28 @@
 #include "model/combine.h"
 #include "text/redact.h"
 
-static dj_str copy_mended(dj_arena *arena, dj_str text, dj_str (*copy)(dj_arena *, dj_str)) {
+static dj_str copy_repaired(dj_arena *arena, dj_str text, dj_str (*copy)(dj_arena *, dj_str)) {
     if (dj_utf8_valid_length(text) == text.len && dj_str_find(text, DJ_STR("\r\n")) == DJ_ABSENT) {
         return text.len ? copy(arena, text) : DJ_STR("");
     }
-    dj_buf mended = {0};
+    dj_buf repaired = {0};
     dj_str rest = text;
     for (dj_str line; dj_str_next(&rest, '\n', &line);) {
         bool ends = rest.len || dj_str_ends(text, "\n");
         while (ends && dj_str_ends(line, "\r")) {
             line.len--;
         }
-        dj_utf8_mend(&mended, line);
-        dj_buf_puts(&mended, ends ? "\n" : "");
+        dj_utf8_mend(&repaired, line);
+        dj_buf_puts(&repaired, ends ? "\n" : "");
     }
-    dj_str result = copy(arena, dj_buf_str(&mended));
-    arena->failed |= mended.status != DJ_OK;
-    dj_buf_free(&mended);
+    dj_str result = copy(arena, dj_buf_str(&repaired));
+    arena->failed |= repaired.status != DJ_OK;
+    dj_buf_free(&repaired);
     return result;
 }
 
 dj_str dj_scrub_text(dj_arena *arena, dj_str text) {
-    return copy_mended(arena, text, dj_redact);
+    return copy_repaired(arena, text, dj_redact);
 }
 
 static void scrub(dj_arena *arena, dj_str *text) {
@@ -33,8 +33,8 @@ static void scrub(dj_arena *arena, dj_str *text) {
 }
 
 /* For names and keys, which identify and hold no secrets. */
-static void mend(dj_arena *arena, dj_str *text) {
-    *text = copy_mended(arena, *text, dj_arena_copy);
+static void repair_utf8(dj_arena *arena, dj_str *text) {
+    *text = copy_repaired(arena, *text, dj_arena_copy);
 }
 
 static void scrub_line(dj_arena *arena, dj_str *text) {
@@ -57,14 +57,14 @@ static void *copy_items(dj_arena *arena, const void *items, size_t *count, size_
     (list).items = copy_items((arena), (list).items, &(list).count, &(list).capacity, sizeof *(list).items);           \
     for (size_t i = 0; (i) < (list).count; (i)++) /* NOLINT(bugprone-macro-parentheses): it declares `i` */
 
-static void mend_name(dj_arena *arena, dj_issue_name *name) {
-    mend(arena, &name->project);
-    mend(arena, &name->key);
+static void repair_name(dj_arena *arena, dj_issue_name *name) {
+    repair_utf8(arena, &name->project);
+    repair_utf8(arena, &name->key);
 }
 
 static void scrub_thread(dj_arena *arena, dj_report *report) {
     EACH_COPIED(arena, report->comments, i) {
-        mend(arena, &report->comments.items[i].author);
+        repair_utf8(arena, &report->comments.items[i].author);
         scrub(arena, &report->comments.items[i].url);
         scrub(arena, &report->comments.items[i].body);
     }
@@ -72,17 +72,17 @@ static void scrub_thread(dj_arena *arena, dj_report *report) {
     EACH_COPIED(arena, report->changes, i) {
         dj_change *change = &report->changes.items[i];
         change->issue = report->name;
-        mend(arena, &change->name);
-        mend(arena, &change->author);
+        repair_utf8(arena, &change->name);
+        repair_utf8(arena, &change->author);
         scrub(arena, &change->url);
         scrub_line(arena, &change->title);
     }
 }
 
 static void scrub_report(dj_arena *arena, dj_report *report) {
-    mend_name(arena, &report->name);
-    mend(arena, &report->source);
-    mend(arena, &report->author);
+    repair_name(arena, &report->name);
+    repair_utf8(arena, &report->source);
+    repair_utf8(arena, &report->author);
     scrub(arena, &report->url);
     scrub(arena, &report->body);
     scrub_line(arena, &report->title);
@@ -92,7 +92,8 @@ static void scrub_report(dj_arena *arena, dj_report *report) {
     }
     EACH_COPIED(arena, report->patterns, i) {
         EACH_COPIED(arena, report->patterns.items[i].steps, step) {
-            mend(arena, &report->patterns.items[i].steps.items[step]); /* redacting would change what it matches */
+            /* Redacting would change what it matches. */
+            repair_utf8(arena, &report->patterns.items[i].steps.items[step]);
         }
     }
     scrub_thread(arena, report);
@@ -110,32 +111,32 @@ dj_record dj_scrub_record(dj_arena *arena, const dj_record *record) {
     scrub_report(arena, &copy.report);
     EACH_COPIED(arena, copy.occurrences, i) {
         dj_occurrence *where = &copy.occurrences.items[i].where;
-        mend(arena, &where->project);
+        repair_utf8(arena, &where->project);
         scrub(arena, &where->url);
         EACH_COPIED(arena, where->meta, pair) {
             scrub_meta(arena, &where->meta.items[pair]);
         }
     }
     EACH_COPIED(arena, copy.memberships, i) {
-        mend(arena, &copy.memberships.items[i].part);
+        repair_utf8(arena, &copy.memberships.items[i].part);
     }
     EACH_COPIED(arena, copy.fixes, i) {
-        mend(arena, &copy.fixes.items[i].part);
-        mend(arena, &copy.fixes.items[i].author);
+        repair_utf8(arena, &copy.fixes.items[i].part);
+        repair_utf8(arena, &copy.fixes.items[i].author);
         scrub(arena, &copy.fixes.items[i].url);
         scrub(arena, &copy.fixes.items[i].text);
         EACH_COPIED(arena, copy.fixes.items[i].votes, vote) {
-            mend(arena, &copy.fixes.items[i].votes.items[vote].voter);
+            repair_utf8(arena, &copy.fixes.items[i].votes.items[vote].voter);
         }
     }
     EACH_COPIED(arena, copy.mismatches, i) {
-        mend(arena, &copy.mismatches.items[i].key);
+        repair_utf8(arena, &copy.mismatches.items[i].key);
         scrub(arena, &copy.mismatches.items[i].text);
     }
-    mend_name(arena, &copy.duplicate.duplicate);
-    mend_name(arena, &copy.duplicate.original);
-    mend(arena, &copy.setting.area);
-    mend(arena, &copy.setting.name);
+    repair_name(arena, &copy.duplicate.duplicate);
+    repair_name(arena, &copy.duplicate.original);
+    repair_utf8(arena, &copy.setting.area);
+    repair_utf8(arena, &copy.setting.name);
     copy.setting.value = dj_arena_copy(arena, copy.setting.value);
     return copy;
 }

@@ -1,3 +1,4 @@
+/* Makes text fit to store. */
 #ifndef DJ_KB_DERIVE_SCRUB_H
 #define DJ_KB_DERIVE_SCRUB_H
 

@@ -16,7 +16,7 @@
 
 enum { LONGEST_FIX = 64 << 10 };
 
-static dj_status take_text(dj_str text, cJSON *document, dj_arena *arena, dj_str *scrubbed, dj_error *error) {
+static dj_status scrub_fix_text(dj_str text, cJSON *document, dj_arena *arena, dj_str *scrubbed, dj_error *error) {
     *scrubbed = dj_scrub_text(arena, dj_str_trim(text));
     if (!dj_str_equal(dj_redact(arena, text), text)) {
         dj_json_add_bool(document, "redacted", true);
@@ -51,8 +51,8 @@ static dj_fixes fixes_of(const dj_owner *owner, dj_fix_pool *pool) {
 static int64_t fix_with_text(dj_kb *kb, const dj_owner *owner, dj_str text, dj_arena *arena) {
     dj_fix_pool pool = {kb, .arena = arena};
     dj_fixes lists[] = {fixes_of(owner, &pool), owner->failure
-                                                    ? dj_store_removed_entries(kb->store, owner->failure, arena)
-                                                    : dj_store_entries(kb->store, owner->report, arena)};
+                                                    ? dj_store_removed_fixes(kb->store, owner->failure, arena)
+                                                    : dj_store_source_fixes(kb->store, owner->report, arena)};
     for (size_t list = 0; list < DJ_COUNT(lists); list++) {
         for (size_t i = 0; i < lists[list].count; i++) {
             const dj_fix *fix = &lists[list].items[i];
@@ -64,7 +64,7 @@ static int64_t fix_with_text(dj_kb *kb, const dj_owner *owner, dj_str text, dj_a
     return 0;
 }
 
-/* Saying it again is one vote of its author, unless it only repeats or firms up what that author entered. */
+/* Adding a text again is a vote by its author, unless it is that author's own fix, whose standing may then rise. */
 static void add_again(dj_kb *kb, dj_fix *fix, const dj_fix *again) {
     uint64_t voter = kb->voter ? kb->voter : dj_str_hash(again->author, 1);
     bool confirms = false;
@@ -82,19 +82,19 @@ static void add_again(dj_kb *kb, dj_fix *fix, const dj_fix *again) {
 
 dj_status dj_enter_fix(dj_kb *kb, const dj_owner *owner, const dj_new_fix *fix, cJSON *document, dj_arena *arena,
                        int64_t *id, dj_error *error) {
-    dj_fix entry = {.standing = fix->standing,
-                    .created = fix->now,
-                    .author = dj_scrub_text(arena, fix->author),
-                    .url = dj_scrub_text(arena, fix->url)};
-    DJ_TRY(take_text(fix->text, document, arena, &entry.text, error));
+    dj_fix entered = {.standing = fix->standing,
+                      .created = fix->now,
+                      .author = dj_scrub_text(arena, fix->author),
+                      .url = dj_scrub_text(arena, fix->url)};
+    DJ_TRY(scrub_fix_text(fix->text, document, arena, &entered.text, error));
     dj_fix earlier;
-    *id = fix_with_text(kb, owner, entry.text, arena);
+    *id = fix_with_text(kb, owner, entered.text, arena);
     if (dj_store_load_fix(kb->store, *id, arena, &earlier)) {
-        add_again(kb, &earlier, &entry);
+        add_again(kb, &earlier, &entered);
         return dj_save_fix(kb, &earlier, error);
     }
-    DJ_TRY(dj_give_fix(kb, &entry, owner, arena, error));
-    *id = entry.id;
+    DJ_TRY(dj_give_fix(kb, &entered, owner, arena, error));
+    *id = entered.id;
     return DJ_OK;
 }
 
@@ -111,7 +111,7 @@ dj_status dj_kb_fix_add(dj_kb *kb, dj_str id, const dj_new_fix *fix, cJSON **res
 }
 
 /* The index of the stored cause that is this one, or DJ_ABSENT. */
-static size_t stored_twin(dj_kb *kb, int64_t report, const dj_cause *cause, bool by_line, dj_arena *arena) {
+static size_t find_stored_cause(dj_kb *kb, int64_t report, const dj_cause *cause, bool by_line, dj_arena *arena) {
     dj_stored_causes stored = dj_store_causes(kb->store, report, arena);
     for (size_t i = 0; i < stored.count; i++) {
         if (by_line ? stored.items[i].place.line == cause->line : stored.items[i].fingerprint == cause->fingerprint) {
@@ -125,19 +125,19 @@ static size_t stored_twin(dj_kb *kb, int64_t report, const dj_cause *cause, bool
 static dj_status store_log(dj_kb *kb, const dj_record *record, const dj_cause *cause, dj_arena *arena, dj_owner *owner,
                            dj_error *error) {
     int64_t report = 0;
-    size_t twin = DJ_ABSENT;
-    for (int replaces = 0; replaces < 2 && twin == DJ_ABSENT; replaces++) {
-        DJ_TRY(dj_record_writer_one(&(dj_record_writer){.kb = kb, .keeps_excerpts = !replaces}, record, arena, &report,
-                                    error));
-        twin = stored_twin(kb, report, cause, false, arena);
+    size_t position = DJ_ABSENT;
+    for (int replaces = 0; replaces < 2 && position == DJ_ABSENT; replaces++) {
+        DJ_TRY(dj_record_writer_store_one(&(dj_record_writer){.kb = kb, .keeps_excerpts = !replaces}, record, arena,
+                                          &report, error));
+        position = find_stored_cause(kb, report, cause, false, arena);
     }
-    twin = twin == DJ_ABSENT ? stored_twin(kb, report, cause, true, arena) : twin;
-    if (twin == DJ_ABSENT) {
+    position = position == DJ_ABSENT ? find_stored_cause(kb, report, cause, true, arena) : position;
+    if (position == DJ_ABSENT) {
         return DJ_FAIL(error, DJ_INVALID,
                        "that cause is lost when the log is shortened for storing; add the fix for a log of only its "
                        "lines, or use `dejafail known add`");
     }
-    *owner = dj_owner_at_cause(kb, report, twin, arena);
+    *owner = dj_owner_at_cause(kb, report, position, arena);
     return DJ_OK;
 }
 
@@ -146,7 +146,7 @@ static dj_status add_for_log(dj_kb *kb, const dj_diagnosed_log *log, dj_str proj
     DJ_TRY(dj_reindex_and_begin_write(kb, error));
     dj_arena arena = {0};
     cJSON *document = cJSON_CreateObject();
-    dj_record record = dj_record_of_log(&arena, log, &(dj_log_origin){.said = {.project = project}, .seen = fix->now});
+    dj_record record = dj_record_of_log(&arena, log, &(dj_log_origin){.given = {.project = project}, .seen = fix->now});
     dj_owner owner;
     int64_t added = 0;
     dj_status status = store_log(kb, &record, &log->diagnosis.causes.items[fix->cause], &arena, &owner, error);
@@ -227,7 +227,7 @@ static dj_status change(dj_kb *kb, dj_fix *fix, dj_fix_action action, dj_str arg
         fix->removed &= action == DJ_FIX_REJECT;
         break;
     case DJ_FIX_EDIT:
-        DJ_TRY(take_text(argument, document, arena, &fix->text, error));
+        DJ_TRY(scrub_fix_text(argument, document, arena, &fix->text, error));
         fix->edited = !dj_fix_is_added(fix);
         fix->removed = false;
         break;

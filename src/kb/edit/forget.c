@@ -12,9 +12,9 @@ typedef struct {
     dj_kb *kb;
     dj_arena arena;
     dj_range range;
-    dj_map chosen;  /* from each report that was named or is in the range, to its dj_spared */
-    dj_map doomed;  /* those that are not spared */
-    dj_fixes fixes; /* those that were named */
+    dj_map chosen;   /* from each report that was named or is in the range, to its dj_spared */
+    dj_map to_erase; /* those that are not spared */
+    dj_fixes fixes;  /* those that were named */
 } forgetting;
 
 static bool has_range(const forgetting *work) {
@@ -52,22 +52,24 @@ static dj_status choose(forgetting *work, const dj_strs *ids, dj_error *error) {
     }
     for (size_t i = 0; i < work->chosen.count; i++) {
         dj_map_entry report = work->chosen.entries[i];
-        work->arena.failed |= report.value == DJ_NOT_SPARED && !dj_map_put(&work->doomed, report.key);
+        work->arena.failed |= report.value == DJ_NOT_SPARED && !dj_map_put(&work->to_erase, report.key);
     }
     return dj_arena_check(&work->arena, error);
 }
 
-/* What people entered and would lose: the named fixes, and those that no report stays to hold. */
+/* What people entered and would lose: the named fixes, and those that no remaining report can hold. */
 static dj_fixes lost_fixes(forgetting *work) {
     dj_fixes lost = {0};
     for (size_t i = 0; i < work->fixes.count; i++) {
         DJ_PUSH(&work->arena, &lost, work->fixes.items[i]);
     }
-    for (size_t i = 0; i < work->doomed.count; i++) {
-        dj_fixes entries = dj_store_entries(work->kb->store, (int64_t)work->doomed.entries[i].key, &work->arena);
-        for (size_t k = 0; k < entries.count; k++) {
-            const dj_fix *fix = &entries.items[k];
-            if (fix->text.len && !fix->removed && !dj_heir_of_fix(work->kb, fix, &work->doomed, &work->arena)) {
+    for (size_t i = 0; i < work->to_erase.count; i++) {
+        dj_fixes source_fixes =
+            dj_store_source_fixes(work->kb->store, (int64_t)work->to_erase.entries[i].key, &work->arena);
+        for (size_t k = 0; k < source_fixes.count; k++) {
+            const dj_fix *fix = &source_fixes.items[k];
+            if (fix->text.len && !fix->removed &&
+                !dj_next_holder_of_fix(work->kb, fix, &work->to_erase, &work->arena)) {
                 DJ_PUSH(&work->arena, &lost, *fix);
             }
         }
@@ -76,17 +78,17 @@ static dj_fixes lost_fixes(forgetting *work) {
 }
 
 static dj_status describe(forgetting *work, bool dry_run, cJSON *document, dj_error *error) {
-    dj_json_add_int(document, "forgotten", (int64_t)work->doomed.count);
-    size_t spared = work->chosen.count - work->doomed.count;
+    dj_json_add_int(document, "forgotten", (int64_t)work->to_erase.count);
+    size_t spared = work->chosen.count - work->to_erase.count;
     if (dry_run && has_range(work)) {
         dj_json_add_int(document, "occurrences", dj_store_count_within(work->kb->store, work->range) - (int64_t)spared);
     }
-    cJSON *going = dry_run ? dj_json_add_array(document, "reports") : NULL;
+    cJSON *erased = dry_run ? dj_json_add_array(document, "reports") : NULL;
     cJSON *kept = spared ? dj_json_add_array(document, "kept") : NULL;
     for (size_t i = 0; i < work->chosen.count; i++) {
         dj_map_entry report = work->chosen.entries[i];
         if (dry_run || report.value != DJ_NOT_SPARED) {
-            cJSON *object = dj_json_add_object(report.value == DJ_NOT_SPARED ? going : kept, NULL);
+            cJSON *object = dj_json_add_object(report.value == DJ_NOT_SPARED ? erased : kept, NULL);
             DJ_TRY(dj_kb_add_report_summary(work->kb, (int64_t)report.key, object, error));
             dj_json_add_optional(object, "reason", dj_str_of(dj_spared_reasons[report.value]));
         }
@@ -99,17 +101,17 @@ static dj_status describe(forgetting *work, bool dry_run, cJSON *document, dj_er
 }
 
 static dj_status erase_fix(dj_kb *kb, const dj_fix *fix, dj_error *error) {
-    DJ_TRY(dj_unindex(kb, fix->report, error));
+    DJ_TRY(dj_remove_from_search(kb, fix->report, error));
     dj_store_erase_fix(kb->store, fix->id);
-    return dj_reindex_text(kb, fix->report, error);
+    return dj_add_to_search(kb, fix->report, error);
 }
 
 static dj_status erase_report(const forgetting *work, int64_t report, dj_error *error) {
     dj_arena arena = {0};
-    dj_status status = dj_pass_on_all(work->kb, report, &work->doomed, &arena, error);
-    status = status == DJ_OK ? dj_unindex(work->kb, report, error) : status;
+    dj_status status = dj_move_corrections_before_erasing(work->kb, report, &work->to_erase, &arena, error);
+    status = status == DJ_OK ? dj_remove_from_search(work->kb, report, error) : status;
     if (!work->range.before) { /* a mismatch is knowledge, however old its log is */
-        dj_store_erase_marks_of_log(work->kb->store, report);
+        dj_store_erase_mismatches_of_log(work->kb->store, report);
     }
     dj_store_erase_report(work->kb->store, report);
     status = status == DJ_OK ? dj_arena_check(&arena, error) : status;
@@ -121,8 +123,8 @@ static dj_status erase(const forgetting *work, dj_error *error) {
     for (size_t i = 0; i < work->fixes.count; i++) {
         DJ_TRY(erase_fix(work->kb, &work->fixes.items[i], error));
     }
-    for (size_t i = 0; i < work->doomed.count; i++) {
-        DJ_TRY(erase_report(work, (int64_t)work->doomed.entries[i].key, error));
+    for (size_t i = 0; i < work->to_erase.count; i++) {
+        DJ_TRY(erase_report(work, (int64_t)work->to_erase.entries[i].key, error));
     }
     if (has_range(work)) {
         dj_store_erase_within(work->kb->store, work->range);
@@ -143,7 +145,7 @@ static dj_status wipe(dj_kb *kb, cJSON *document, dj_error *error) {
     return status;
 }
 
-/* The real thing reindexes stale data first, so a dry run does so on a copy. */
+/* A real run reindexes stale data first, so a dry run does so on a copy. */
 static dj_status begin_dry_run(dj_kb *kb, dj_error *error) {
     DJ_TRY(dj_kb_load_stored_rules(kb, error));
     if (!kb->stale) {
@@ -166,7 +168,7 @@ dj_status dj_kb_forget(dj_kb *kb, const dj_forget_options *options, cJSON **resu
     status = status == DJ_OK && !options->dry_run ? erase(&work, error) : status;
     status = dj_kb_end(kb, status, &work.arena, error);
     dj_map_free(&work.chosen);
-    dj_map_free(&work.doomed);
+    dj_map_free(&work.to_erase);
     status = status == DJ_OK && !options->dry_run ? wipe(kb, document, error) : status;
     return dj_json_finish(document, status, result, error);
 }

@@ -14,7 +14,7 @@
 
 enum {
     MOST_EXAMPLES = 5,
-    MOST_FAILURES = 5,     /* one cause may look a little different to a few tools, and no more */
+    MOST_FAILURES = 5,     /* a few tools may each report one cause their own way; more suggests a loose pattern */
     FEWEST_FOR_SHARE = 20, /* in a smaller database, one failure may well be most of it */
 };
 
@@ -109,7 +109,8 @@ static dj_status store(dj_kb *kb, const dj_new_known *known, dj_pattern *pattern
     };
     int64_t id = 0;
     int64_t fix = 0;
-    DJ_TRY(dj_record_writer_one(&(dj_record_writer){.kb = kb}, &(dj_record){.report = report}, arena, &id, error));
+    DJ_TRY(
+        dj_record_writer_store_one(&(dj_record_writer){.kb = kb}, &(dj_record){.report = report}, arena, &id, error));
     dj_json_add_id(document, "id", DJ_ID_REPORT, id);
     return known->fix.text.len ? dj_enter_fix(kb, &(dj_owner){.report = id}, &known->fix, document, arena, &fix, error)
                                : DJ_OK;

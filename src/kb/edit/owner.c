@@ -35,12 +35,12 @@ dj_status dj_find_owner(dj_kb *kb, dj_str id, dj_arena *arena, dj_owner *owner, 
 }
 
 dj_status dj_save_fix(dj_kb *kb, const dj_fix *fix, dj_error *error) {
-    DJ_TRY(dj_unindex(kb, fix->report, error));
-    dj_publish_entry(kb, *fix);
-    return dj_reindex_text(kb, fix->report, error);
+    DJ_TRY(dj_remove_from_search(kb, fix->report, error));
+    dj_save_and_show_fix(kb, *fix);
+    return dj_add_to_search(kb, fix->report, error);
 }
 
-/* Made from its text, so that two databases that were given the same fix agree on it. */
+/* A person's fix is named by a hash of its text, so two databases that were given the same fix agree on it. */
 static dj_str unused_part(dj_kb *kb, const dj_fix *fix, const dj_owner *owner, dj_arena *arena) {
     dj_str part = fix->part;
     for (uint64_t seed = owner->cause;
@@ -61,13 +61,13 @@ static dj_status store_with(dj_kb *kb, dj_fix *fix, const dj_owner *owner, dj_ar
         fix->id = dj_store_add_fix(kb->store, 0, fix->report, fix->part);
         return DJ_OK;
     }
-    DJ_TRY(dj_unindex(kb, former, error));
-    dj_store_remove_offer(kb->store, fix->id);
-    dj_store_move_entry(kb->store, fix);
-    return dj_reindex_text(kb, former, error);
+    DJ_TRY(dj_remove_from_search(kb, former, error));
+    dj_store_remove_shown_fix(kb->store, fix->id);
+    dj_store_move_fix(kb->store, fix);
+    return dj_add_to_search(kb, former, error);
 }
 
-/* A mined fix stays stored with its thread, which would otherwise give it again. */
+/* A mined fix stays stored with its thread, which would otherwise be mined for it again. */
 dj_status dj_give_fix(dj_kb *kb, dj_fix *fix, const dj_owner *owner, dj_arena *arena, dj_error *error) {
     if (!fix->id || dj_fix_is_added(fix)) {
         DJ_TRY(fix->id && fix->report == owner->report ? DJ_OK : store_with(kb, fix, owner, arena, error));
@@ -77,43 +77,43 @@ dj_status dj_give_fix(dj_kb *kb, dj_fix *fix, const dj_owner *owner, dj_arena *a
     return dj_save_fix(kb, fix, error);
 }
 
-static void move_mismatch(dj_kb *kb, dj_mismatch mark, int64_t from, int64_t given_to, int64_t to) {
+static void move_mismatch(dj_kb *kb, dj_mismatch mismatch, int64_t from, int64_t given_to, int64_t to) {
     if (to) {
-        dj_store_remove_mismatch(kb->store, from, &mark);
-        mark.given_to = given_to;
-        dj_store_add_mismatch(kb->store, to, &mark);
+        dj_store_remove_mismatch(kb->store, from, &mismatch);
+        mismatch.given_to = given_to;
+        dj_store_add_mismatch(kb->store, to, &mismatch);
     }
 }
 
 /* The first report of the failure, if `report` is not one of them; else 0. */
-static int64_t better_keeper(dj_kb *kb, int64_t given_to, const dj_stored_causes *causes) {
+static int64_t holder_after_split(dj_kb *kb, int64_t given_to, const dj_stored_causes *causes) {
     int64_t failure = dj_store_failure_root(kb->store, given_to);
     return failure && dj_cause_in_failure(causes, failure) == DJ_ABSENT ? dj_store_first_report(kb->store, failure) : 0;
 }
 
-dj_status dj_pass_on_strays(dj_kb *kb, int64_t report, dj_arena *arena, dj_error *error) {
+dj_status dj_move_corrections_after_split(dj_kb *kb, int64_t report, dj_arena *arena, dj_error *error) {
     dj_stored_causes causes = dj_store_causes(kb->store, report, arena);
-    dj_mismatches marks = dj_store_kept_mismatches(kb->store, report, arena);
-    for (size_t i = 0; i < marks.count; i++) {
-        int64_t given_to = marks.items[i].given_to;
-        move_mismatch(kb, marks.items[i], report, given_to, better_keeper(kb, given_to, &causes));
+    dj_mismatches mismatches = dj_store_kept_mismatches(kb->store, report, arena);
+    for (size_t i = 0; i < mismatches.count; i++) {
+        int64_t given_to = mismatches.items[i].given_to;
+        move_mismatch(kb, mismatches.items[i], report, given_to, holder_after_split(kb, given_to, &causes));
     }
-    dj_fixes fixes = dj_store_entries(kb->store, report, arena);
+    dj_fixes fixes = dj_store_source_fixes(kb->store, report, arena);
     for (size_t i = 0; i < fixes.count; i++) {
         dj_fix *fix = &fixes.items[i];
-        int64_t keeper = dj_fix_is_added(fix) ? better_keeper(kb, fix->given_to, &causes) : 0;
-        if (keeper) {
-            dj_owner owner = failure_as_owner(kb, fix->given_to, keeper, arena);
+        int64_t holder = dj_fix_is_added(fix) ? holder_after_split(kb, fix->given_to, &causes) : 0;
+        if (holder) {
+            dj_owner owner = failure_as_owner(kb, fix->given_to, holder, arena);
             DJ_TRY(dj_give_fix(kb, fix, &owner, arena, error));
         }
     }
     return DJ_OK;
 }
 
-static int64_t heir_in(dj_kb *kb, int64_t failure, const dj_map *doomed, dj_arena *arena) {
-    dj_ids reports = dj_store_failure_reports(kb->store, failure, DJ_STR(""), doomed->count + 1, 0, arena);
+static int64_t surviving_report(dj_kb *kb, int64_t failure, const dj_map *to_erase, dj_arena *arena) {
+    dj_ids reports = dj_store_failure_reports(kb->store, failure, DJ_STR(""), to_erase->count + 1, 0, arena);
     for (size_t i = 0; i < reports.count; i++) {
-        if (!dj_map_get(doomed, (uint64_t)reports.items[i])) {
+        if (!dj_map_get(to_erase, (uint64_t)reports.items[i])) {
             return reports.items[i];
         }
     }
@@ -121,28 +121,30 @@ static int64_t heir_in(dj_kb *kb, int64_t failure, const dj_map *doomed, dj_aren
 }
 
 /* A fix in its thread's own words is erased with the thread, even one that people voted on. */
-int64_t dj_heir_of_fix(dj_kb *kb, const dj_fix *fix, const dj_map *doomed, dj_arena *arena) {
+int64_t dj_next_holder_of_fix(dj_kb *kb, const dj_fix *fix, const dj_map *to_erase, dj_arena *arena) {
     bool lasts = (dj_fix_is_added(fix) || fix->edited) && !fix->removed;
-    return lasts && fix->failure ? heir_in(kb, fix->failure, doomed, arena) : 0;
+    return lasts && fix->failure ? surviving_report(kb, fix->failure, to_erase, arena) : 0;
 }
 
-dj_status dj_pass_on_all(dj_kb *kb, int64_t report, const dj_map *doomed, dj_arena *arena, dj_error *error) {
+dj_status dj_move_corrections_before_erasing(dj_kb *kb, int64_t report, const dj_map *to_erase, dj_arena *arena,
+                                             dj_error *error) {
     dj_memberships places = dj_store_memberships(kb->store, report, arena);
-    dj_mismatches marks = dj_store_kept_mismatches(kb->store, report, arena);
-    for (size_t i = 0; i < marks.count; i++) {
-        for (size_t k = 0; k < (marks.items[i].given_to ? 1 : places.count); k++) {
-            int64_t given_to = marks.items[i].given_to ? marks.items[i].given_to : places.items[k].premerge_id;
-            move_mismatch(kb, marks.items[i], report, given_to,
-                          heir_in(kb, dj_store_failure_root(kb->store, given_to), doomed, arena));
+    dj_mismatches mismatches = dj_store_kept_mismatches(kb->store, report, arena);
+    for (size_t i = 0; i < mismatches.count; i++) {
+        for (size_t k = 0; k < (mismatches.items[i].given_to ? 1 : places.count); k++) {
+            int64_t given_to =
+                mismatches.items[i].given_to ? mismatches.items[i].given_to : places.items[k].premerge_id;
+            move_mismatch(kb, mismatches.items[i], report, given_to,
+                          surviving_report(kb, dj_store_failure_root(kb->store, given_to), to_erase, arena));
         }
     }
-    dj_fixes fixes = dj_store_entries(kb->store, report, arena);
+    dj_fixes fixes = dj_store_source_fixes(kb->store, report, arena);
     for (size_t i = 0; i < fixes.count; i++) {
         dj_fix *fix = &fixes.items[i];
-        int64_t heir = dj_heir_of_fix(kb, fix, doomed, arena);
-        if (heir) {
+        int64_t holder = dj_next_holder_of_fix(kb, fix, to_erase, arena);
+        if (holder) {
             int64_t given_to = (size_t)fix->cause < places.count ? places.items[fix->cause].premerge_id : fix->failure;
-            dj_owner owner = failure_as_owner(kb, fix->given_to ? fix->given_to : given_to, heir, arena);
+            dj_owner owner = failure_as_owner(kb, fix->given_to ? fix->given_to : given_to, holder, arena);
             DJ_TRY(store_with(kb, fix, &owner, arena, error));
             DJ_TRY(dj_give_fix(kb, fix, &owner, arena, error));
         }

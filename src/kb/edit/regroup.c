@@ -39,51 +39,51 @@ dj_status dj_kb_merge(dj_kb *kb, const dj_strs *failures, cJSON **result, dj_err
 typedef struct {
     int64_t report;
     size_t position;
-    size_t part; /* an index of the homes */
+    size_t part; /* an index of the parts */
 } named_cause;
 
 typedef struct {
     dj_kb *kb;
     dj_arena *arena;
     int64_t failure;
-    dj_merge_parts homes; /* the failures that it was merged from, itself included */
-    bool *leaves;         /* for each home */
+    dj_merge_parts parts; /* the failures that it was merged from, itself included */
+    bool *leaves;         /* for each part */
     DJ_LIST(named_cause) causes;
 } splitting;
 
-static size_t index_of(const dj_merge_parts *homes, int64_t id) {
-    for (size_t i = 0; i < homes->count; i++) {
-        if (homes->items[i].id == id) {
+static size_t index_of(const dj_merge_parts *parts, int64_t id) {
+    for (size_t i = 0; i < parts->count; i++) {
+        if (parts->items[i].id == id) {
             return i;
         }
     }
     return DJ_ABSENT;
 }
 
-static bool was_merged_into(const dj_merge_parts *homes, size_t home, size_t target) {
-    for (size_t steps = 0; home != DJ_ABSENT && home != target && steps < homes->count; steps++) {
-        home = index_of(homes, homes->items[home].joined);
+static bool was_merged_into(const dj_merge_parts *parts, size_t part, size_t target) {
+    for (size_t steps = 0; part != DJ_ABSENT && part != target && steps < parts->count; steps++) {
+        part = index_of(parts, parts->items[part].joined);
     }
-    return home == target;
+    return part == target;
 }
 
 /* A merged failure leaves with those that had been merged into it. */
-static dj_status name_merged(splitting *work, dj_str id, dj_error *error) {
-    size_t named = index_of(&work->homes, dj_id_parse(DJ_ID_FAILURE, id));
-    if (named == DJ_ABSENT || !work->homes.items[named].joined) {
+static dj_status choose_merged_failure(splitting *work, dj_str id, dj_error *error) {
+    size_t named = index_of(&work->parts, dj_id_parse(DJ_ID_FAILURE, id));
+    if (named == DJ_ABSENT || !work->parts.items[named].joined) {
         return DJ_FAIL(error, DJ_INVALID, "%.*s was not merged into that failure", DJ_FMT(id));
     }
     int64_t causes = 0;
-    for (size_t i = 0; i < work->homes.count; i++) {
-        if (was_merged_into(&work->homes, i, named)) {
+    for (size_t i = 0; i < work->parts.count; i++) {
+        if (was_merged_into(&work->parts, i, named)) {
             work->leaves[i] = true;
-            causes += work->homes.items[i].causes;
+            causes += work->parts.items[i].causes;
         }
     }
     return causes ? DJ_OK : DJ_FAIL(error, DJ_INVALID, "%.*s has no reports of its own any more", DJ_FMT(id));
 }
 
-static dj_status name_report(splitting *work, dj_str id, dj_error *error) {
+static dj_status choose_report(splitting *work, dj_str id, dj_error *error) {
     int64_t report = 0;
     DJ_TRY(dj_find_report(work->kb, id, &report, error));
     for (size_t i = 0; i < work->causes.count; i++) {
@@ -94,71 +94,71 @@ static dj_status name_report(splitting *work, dj_str id, dj_error *error) {
     size_t before = work->causes.count;
     dj_stored_causes causes = dj_store_causes(work->kb->store, report, work->arena);
     for (size_t i = 0; i < causes.count; i++) {
-        size_t home = index_of(&work->homes, causes.items[i].place.premerge_id);
-        if (home != DJ_ABSENT) {
-            DJ_PUSH(work->arena, &work->causes, (named_cause){report, i, home});
+        size_t part = index_of(&work->parts, causes.items[i].place.premerge_id);
+        if (part != DJ_ABSENT) {
+            DJ_PUSH(work->arena, &work->causes, (named_cause){report, i, part});
         }
     }
     return work->causes.count > before ? DJ_OK
                                        : DJ_FAIL(error, DJ_INVALID, "%.*s is not a report of that failure", DJ_FMT(id));
 }
 
-/* A home leaves whole if all its reports were named. If that is every home, as when they came from the same logs, the
+/* A part leaves whole if all its reports were named. If that is every part, as when they came from the same logs, the
  * first stays. */
-static void choose_whole_homes(splitting *work) {
+static void choose_whole_parts(splitting *work) {
     size_t first = DJ_ABSENT;
     bool some_stay = false;
-    for (size_t i = 0; i < work->homes.count; i++) {
-        const dj_merge_part *home = &work->homes.items[i];
+    for (size_t i = 0; i < work->parts.count; i++) {
+        const dj_merge_part *part = &work->parts.items[i];
         int64_t named = 0;
         for (size_t k = 0; k < work->causes.count; k++) {
             named += work->causes.items[k].part == i;
         }
-        work->leaves[i] |= home->causes && named == home->causes;
-        some_stay |= home->causes && !work->leaves[i];
-        first = home->causes && (first == DJ_ABSENT || !home->joined) ? i : first;
+        work->leaves[i] |= part->causes && named == part->causes;
+        some_stay |= part->causes && !work->leaves[i];
+        first = part->causes && (first == DJ_ABSENT || !part->joined) ? i : first;
     }
     if (!some_stay && work->causes.count) {
         work->leaves[first] = false;
     }
 }
 
-/* A home with no reports is an old id, and goes where the one that it was merged into goes. */
+/* A part with no reports is an old id, and goes where the one that it was merged into goes. */
 static void choose_old_ids(splitting *work) {
-    for (size_t i = 0; i < work->homes.count; i++) {
-        size_t home = i;
-        for (size_t steps = 0; home != DJ_ABSENT && !work->homes.items[home].causes && steps < work->homes.count;
+    for (size_t i = 0; i < work->parts.count; i++) {
+        size_t part = i;
+        for (size_t steps = 0; part != DJ_ABSENT && !work->parts.items[part].causes && steps < work->parts.count;
              steps++) {
-            home = index_of(&work->homes, work->homes.items[home].joined);
+            part = index_of(&work->parts, work->parts.items[part].joined);
         }
-        work->leaves[i] |= home != DJ_ABSENT && work->leaves[home];
+        work->leaves[i] |= part != DJ_ABSENT && work->leaves[part];
     }
 }
 
-static bool joined_other_side(const splitting *work, size_t home) {
-    size_t joined = index_of(&work->homes, work->homes.items[home].joined);
-    return joined == DJ_ABSENT || work->leaves[joined] != work->leaves[home];
+static bool joined_other_side(const splitting *work, size_t part) {
+    size_t joined = index_of(&work->parts, work->parts.items[part].joined);
+    return joined == DJ_ABSENT || work->leaves[joined] != work->leaves[part];
 }
 
-/* Makes one failure of the homes that leave, or of those that stay. Gives its id, or 0 if there are none. */
-static int64_t settle_side(const splitting *work, bool leaving) {
+/* Makes one failure of the parts that leave, or of those that stay. Gives its id, or 0 if there are none. */
+static int64_t regroup_side(const splitting *work, bool leaving) {
     int64_t root = 0;
-    for (size_t i = 0; i < work->homes.count; i++) {
-        if (work->leaves[i] == leaving && joined_other_side(work, i) && (!root || !work->homes.items[i].joined)) {
-            root = work->homes.items[i].id;
+    for (size_t i = 0; i < work->parts.count; i++) {
+        if (work->leaves[i] == leaving && joined_other_side(work, i) && (!root || !work->parts.items[i].joined)) {
+            root = work->parts.items[i].id;
         }
     }
-    for (size_t i = 0; i < work->homes.count; i++) {
-        dj_merge_part home = work->homes.items[i];
+    for (size_t i = 0; i < work->parts.count; i++) {
+        dj_merge_part part = work->parts.items[i];
         if (work->leaves[i] == leaving) {
-            home.joined = home.id == root ? 0 : joined_other_side(work, i) ? root : home.joined;
-            dj_store_set_home(work->kb->store, &home, root);
+            part.joined = part.id == root ? 0 : joined_other_side(work, i) ? root : part.joined;
+            dj_store_set_merge_part(work->kb->store, &part, root);
         }
     }
     return root;
 }
 
-/* Whether taking out whole homes takes out something of every named report, which is all that undoing a merge means. */
+/* Whether taking out whole parts takes out something of every named report, which is all that undoing a merge means. */
 static bool only_undoes_merges(const splitting *work) {
     for (size_t i = 0; i < work->causes.count; i++) {
         bool leaves = false;
@@ -175,8 +175,8 @@ static bool only_undoes_merges(const splitting *work) {
 
 static bool leaves_nothing(const splitting *work) {
     int64_t staying = 0;
-    for (size_t i = 0; i < work->homes.count; i++) {
-        staying += work->leaves[i] ? 0 : work->homes.items[i].causes;
+    for (size_t i = 0; i < work->parts.count; i++) {
+        staying += work->leaves[i] ? 0 : work->parts.items[i].causes;
     }
     for (size_t i = 0; i < work->causes.count; i++) {
         staying -= !work->leaves[work->causes.items[i].part];
@@ -184,45 +184,45 @@ static bool leaves_nothing(const splitting *work) {
     return staying == 0;
 }
 
-/* Gives the failure that those who leave now form. */
-static int64_t carry_out(const splitting *work, bool moves_causes) {
+/* Gives the failure that the leaving causes now form. */
+static int64_t apply_split(const splitting *work, bool moves_causes) {
     dj_store *store = work->kb->store;
-    settle_side(work, false);
-    int64_t formed = settle_side(work, true);
-    int64_t home = moves_causes ? dj_store_add_failure(store, 0) : 0;
-    for (size_t i = 0; home && i < work->causes.count; i++) {
+    regroup_side(work, false);
+    int64_t formed = regroup_side(work, true);
+    int64_t added = moves_causes ? dj_store_add_failure(store, 0) : 0;
+    for (size_t i = 0; added && i < work->causes.count; i++) {
         const named_cause *cause = &work->causes.items[i];
         if (!work->leaves[cause->part]) {
-            dj_store_split_cause(store, cause->report, cause->position, home);
+            dj_store_split_cause(store, cause->report, cause->position, added);
         }
     }
-    dj_store_merge_failures(store, formed, home);
+    dj_store_merge_failures(store, formed, added);
     dj_store_reassign(store, work->failure);
-    return formed ? formed : home;
+    return formed ? formed : added;
 }
 
 static dj_status split(splitting *work, dj_str id, const dj_strs *leaving, int64_t *formed, dj_error *error) {
     dj_kb *kb = work->kb;
     DJ_TRY(dj_find_failure(kb, id, &work->failure, error));
-    work->homes = dj_store_merge_parts(kb->store, work->failure, work->arena);
-    work->leaves = dj_arena_alloc(work->arena, work->homes.count, sizeof *work->leaves);
+    work->parts = dj_store_merge_parts(kb->store, work->failure, work->arena);
+    work->leaves = dj_arena_alloc(work->arena, work->parts.count, sizeof *work->leaves);
     if (!work->leaves) {
         return DJ_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < leaving->count; i++) {
-        DJ_TRY((dj_id_parse(DJ_ID_FAILURE, leaving->items[i]) ? name_merged : name_report)(work, leaving->items[i],
-                                                                                           error));
+        DJ_TRY((dj_id_parse(DJ_ID_FAILURE, leaving->items[i]) ? choose_merged_failure
+                                                              : choose_report)(work, leaving->items[i], error));
     }
-    choose_whole_homes(work);
+    choose_whole_parts(work);
     choose_old_ids(work);
     bool moves_causes = !only_undoes_merges(work);
     if (!leaving->count || (moves_causes && leaves_nothing(work))) {
         return DJ_FAIL(error, DJ_INVALID, "name some, but not all, of the reports of %.*s", DJ_FMT(id));
     }
-    dj_ids keepers = dj_store_keepers(kb->store, work->failure, work->arena);
-    *formed = carry_out(work, moves_causes);
-    for (size_t i = 0; i < keepers.count; i++) {
-        DJ_TRY(dj_pass_on_strays(kb, keepers.items[i], work->arena, error));
+    dj_ids holders = dj_store_correction_holders(kb->store, work->failure, work->arena);
+    *formed = apply_split(work, moves_causes);
+    for (size_t i = 0; i < holders.count; i++) {
+        DJ_TRY(dj_move_corrections_after_split(kb, holders.items[i], work->arena, error));
     }
     return DJ_OK;
 }

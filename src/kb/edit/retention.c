@@ -26,14 +26,14 @@ static void spare(dj_map *old, dj_ids reports, dj_spared reason) {
 }
 
 /* A failure is only recognised through a stored report, so one that people worked on keeps its newest. */
-static void spare_examples(dj_kb *kb, dj_map *old, dj_arena *arena) {
-    dj_examples examples = dj_store_corrected_examples(kb->store, arena);
-    for (size_t first = 0, end = 0; first < examples.count; first = end) {
+static void spare_one_of_each_group(dj_kb *kb, dj_map *old, dj_arena *arena) {
+    dj_grouped_reports members = dj_store_corrected_groups(kb->store, arena);
+    for (size_t first = 0, end = 0; first < members.count; first = end) {
         bool has_one = false;
-        for (end = first; end < examples.count && examples.items[end].group == examples.items[first].group; end++) {
-            has_one |= stays(old, examples.items[end].report);
+        for (end = first; end < members.count && members.items[end].group == members.items[first].group; end++) {
+            has_one |= stays(old, members.items[end].report);
         }
-        spare(old, (dj_ids){&examples.items[first].report, !has_one, 1}, DJ_SPARED_CORRECTED);
+        spare(old, (dj_ids){&members.items[first].report, !has_one, 1}, DJ_SPARED_CORRECTED);
     }
 }
 
@@ -78,6 +78,6 @@ static dj_ids fix_sources(dj_kb *kb, const dj_map *old, dj_arena *arena) {
 void dj_spare_knowledge(dj_kb *kb, dj_map *old, dj_arena *arena) {
     spare(old, dj_store_pattern_owners(kb->store, arena), DJ_SPARED_PATTERN);
     spare(old, dj_store_corrected_reports(kb->store, arena), DJ_SPARED_CORRECTED);
-    spare_examples(kb, old, arena);
+    spare_one_of_each_group(kb, old, arena);
     spare(old, fix_sources(kb, old, arena), DJ_SPARED_FIX);
 }

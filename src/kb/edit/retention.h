@@ -10,8 +10,7 @@ typedef enum { DJ_NOT_SPARED, DJ_SPARED_PATTERN, DJ_SPARED_CORRECTED, DJ_SPARED_
 /* For users, in the order of the enum. */
 extern const char *const dj_spared_reasons[];
 
-/* `old` maps each report that would go to DJ_NOT_SPARED. Sets why those stay that must. Out of memory fails the arena.
- */
+/* `old` maps each report to erase to DJ_NOT_SPARED. Sets a reason for those that must stay. Check the arena after. */
 void dj_spare_knowledge(dj_kb *kb, dj_map *old, dj_arena *arena);
 
 #endif

@@ -10,32 +10,32 @@ enum {
 };
 
 static dj_status begin(dj_committer *committer, dj_error *error) {
-    dj_kb *kb = committer->intake.kb;
-    return committer->intake.skip_derived ? dj_kb_begin_upkeep(kb, error) : dj_reindex_and_begin_write(kb, error);
+    dj_kb *kb = committer->writer.kb;
+    return committer->writer.skip_derived ? dj_kb_begin_upkeep(kb, error) : dj_reindex_and_begin_write(kb, error);
 }
 
 static dj_status end(dj_committer *committer, dj_status status, dj_error *error) {
-    status = status == DJ_OK ? dj_record_writer_settle(&committer->intake, error) : status;
-    return dj_kb_end(committer->intake.kb, status, &committer->batch.arena, error);
+    status = status == DJ_OK ? dj_record_writer_derive_changed(&committer->writer, error) : status;
+    return dj_kb_end(committer->writer.kb, status, &committer->batch.arena, error);
 }
 
 static dj_status commit_records(dj_committer *committer, dj_error *error) {
     DJ_TRY(begin(committer, error));
     const dj_batch_records *batch = &committer->batch;
-    size_t derived = batch->derived_with == committer->intake.kb->rule_files_hash ? batch->derived.count : 0;
+    size_t derived = batch->derived_with == committer->writer.kb->rule_files_hash ? batch->derived.count : 0;
     dj_status status = DJ_OK;
     for (size_t i = 0; i < batch->records.count && status == DJ_OK; i++) {
         const dj_record *record = &batch->records.items[i];
         if (record->type == DJ_RECORD_COMMENTS && !committer->has_pending) {
-            dj_store_reset_pending(committer->intake.kb->store);
+            dj_store_reset_pending(committer->writer.kb->store);
             committer->has_pending = true;
         }
-        status = dj_record_writer_apply(&committer->intake, record, error);
+        status = dj_record_writer_apply(&committer->writer, record, error);
         if (status == DJ_OK && i < derived && batch->derived.items[i]) {
-            dj_record_writer_offer(&committer->intake, batch->derived.items[i]);
+            dj_record_writer_reuse_derived(&committer->writer, batch->derived.items[i]);
         }
     }
-    committer->changed_few = committer->intake.jobs.count < batch->records.count / 2;
+    committer->mostly_unchanged = committer->writer.jobs.count < batch->records.count / 2;
     return end(committer, status, error);
 }
 
@@ -44,8 +44,8 @@ static dj_status commit_pending(dj_committer *committer, dj_error *error) {
     dj_status status = DJ_OK;
     while (status == DJ_OK && committer->has_pending && committer->batch.arena.size < BATCH_BYTES) {
         dj_report late;
-        committer->has_pending = dj_store_take_pending(committer->intake.kb->store, &committer->batch.arena, &late);
-        status = committer->has_pending ? dj_record_writer_join(&committer->intake, &late, error) : DJ_OK;
+        committer->has_pending = dj_store_take_pending(committer->writer.kb->store, &committer->batch.arena, &late);
+        status = committer->has_pending ? dj_record_writer_add_to_issue(&committer->writer, &late, error) : DJ_OK;
     }
     return end(committer, status, error);
 }
@@ -58,7 +58,7 @@ static dj_status commit_rest(dj_committer *committer, dj_pair cursor, dj_error *
         return DJ_OK;
     }
     DJ_TRY(begin(committer, error));
-    dj_store_set(committer->intake.kb->store, DJ_AREA_CURSOR, cursor.key, cursor.value);
+    dj_store_set(committer->writer.kb->store, DJ_AREA_CURSOR, cursor.key, cursor.value);
     return end(committer, DJ_OK, error);
 }
 
@@ -69,9 +69,9 @@ static void *run_committer(void *argument) {
     return NULL;
 }
 
-static dj_status stick(dj_batch *batch, dj_status status, dj_error *error) {
+static dj_status keep_first_failure(dj_batch *batch, dj_status status, dj_error *error) {
     if (batch->status == DJ_OK && status != DJ_OK) {
-        /* Whatever went wrong in storing, it is not the fault of the record in hand. */
+        /* Whatever went wrong in storing, it is not the fault of the record being added. */
         batch->status = status == DJ_INVALID || status == DJ_TOO_LARGE || status == DJ_NOT_FOUND ? DJ_IO : status;
         batch->error = *error;
     } else if (batch->status != DJ_OK) {
@@ -85,8 +85,8 @@ dj_status dj_batch_wait(dj_batch *batch, dj_error *error) {
         pthread_join(batch->thread, NULL);
         batch->committing = false;
     }
-    stick(batch, batch->committer.status, &batch->committer.error);
-    return stick(batch, DJ_OK, error);
+    keep_first_failure(batch, batch->committer.status, &batch->committer.error);
+    return keep_first_failure(batch, DJ_OK, error);
 }
 
 /* Works on the gathered records for as long as this thread would otherwise wait for the committer. */
@@ -103,20 +103,20 @@ static void derive_ahead(dj_batch *batch) {
     }
 }
 
-static dj_status hand_over(dj_batch *batch, bool in_background, dj_error *error) {
+static dj_status commit_gathered(dj_batch *batch, bool in_background, dj_error *error) {
     dj_committer *committer = &batch->committer;
     if (batch->committing && batch->derives_ahead) {
         derive_ahead(batch);
     }
     DJ_TRY(dj_batch_wait(batch, error));
-    DJ_TRY(stick(batch, dj_arena_check(&batch->gathered.arena, error), error));
-    batch->derives_ahead = !committer->intake.skip_derived && !committer->changed_few;
-    dj_ahead_follow(&batch->ahead, committer->intake.kb);
+    DJ_TRY(keep_first_failure(batch, dj_arena_check(&batch->gathered.arena, error), error));
+    batch->derives_ahead = !committer->writer.skip_derived && !committer->mostly_unchanged;
+    dj_ahead_follow(&batch->ahead, committer->writer.kb);
     committer->batch = batch->gathered;
     committer->is_busy = true;
     batch->gathered = (dj_batch_records){0};
     batch->committing = in_background && pthread_create(&batch->thread, NULL, run_committer, committer) == 0;
-    return batch->committing ? DJ_OK : stick(batch, commit_records(committer, error), error);
+    return batch->committing ? DJ_OK : keep_first_failure(batch, commit_records(committer, error), error);
 }
 
 static dj_status forward(dj_writer *output, dj_record *record, dj_arena *arena, dj_error *error) {
@@ -131,27 +131,27 @@ static dj_status forward(dj_writer *output, dj_record *record, dj_arena *arena, 
 }
 
 dj_status dj_batch_add(dj_batch *batch, const dj_record *record, dj_error *error) {
-    DJ_TRY(stick(batch, DJ_OK, error));
+    DJ_TRY(keep_first_failure(batch, DJ_OK, error));
     dj_arena *arena = &batch->gathered.arena;
     dj_record copy = dj_scrub_record(arena, record);
     if (batch->forward) {
-        return stick(batch, forward(batch->forward, &copy, arena, error), error);
+        return keep_first_failure(batch, forward(batch->forward, &copy, arena, error), error);
     }
     DJ_PUSH(arena, &batch->gathered.records, copy);
-    DJ_TRY(stick(batch, dj_arena_check(arena, error), error));
-    return arena->size < BATCH_BYTES ? DJ_OK : hand_over(batch, true, error);
+    DJ_TRY(keep_first_failure(batch, dj_arena_check(arena, error), error));
+    return arena->size < BATCH_BYTES ? DJ_OK : commit_gathered(batch, true, error);
 }
 
 dj_status dj_batch_finish(dj_batch *batch, dj_pair cursor, dj_error *error) {
-    DJ_TRY(batch->gathered.records.count ? hand_over(batch, false, error) : dj_batch_wait(batch, error));
-    return batch->forward ? DJ_OK : stick(batch, commit_rest(&batch->committer, cursor, error), error);
+    DJ_TRY(batch->gathered.records.count ? commit_gathered(batch, false, error) : dj_batch_wait(batch, error));
+    return batch->forward ? DJ_OK : keep_first_failure(batch, commit_rest(&batch->committer, cursor, error), error);
 }
 
 void dj_batch_free(dj_batch *batch) {
     dj_error error;
     dj_batch_wait(batch, &error);
     dj_ahead_free(&batch->ahead);
-    dj_record_writer_free(&batch->committer.intake);
+    dj_record_writer_free(&batch->committer.writer);
     dj_arena_free(&batch->committer.batch.arena);
     dj_arena_free(&batch->gathered.arena);
 }

@@ -21,10 +21,10 @@ typedef struct {
 
 /* All that the committing thread touches, the knowledge base's handle included. */
 typedef struct {
-    dj_record_writer intake;
+    dj_record_writer writer;
     dj_batch_records batch;
-    bool has_pending; /* comments wait for their issues */
-    bool changed_few; /* of the last batch's reports, as when a dump is imported again */
+    bool has_pending;      /* comments wait for their issues */
+    bool mostly_unchanged; /* the last batch's reports, as when a dump is imported again */
     atomic_bool is_busy;
     dj_status status;
     dj_error error;
@@ -44,7 +44,7 @@ typedef struct {
 
 /* Takes a scrubbed copy. */
 dj_status dj_batch_add(dj_batch *batch, const dj_record *record, dj_error *error);
-/* Waits for the commit in hand. Call it before any other use of the knowledge base's handle. */
+/* Waits for the running commit. Call it before any other use of the knowledge base's handle. */
 dj_status dj_batch_wait(dj_batch *batch, dj_error *error);
 /* Commits everything, waiting comments included, and then the cursor, if it has a name. */
 dj_status dj_batch_finish(dj_batch *batch, dj_pair cursor, dj_error *error);

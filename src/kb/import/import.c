@@ -80,7 +80,7 @@ static dj_status take_log(dj_sink *self, const dj_found_log *log, dj_error *erro
     if (status == DJ_OK && !log->named && read.diagnosis.outcome == DJ_OUTCOME_PASSED) {
         import->skipped++;
     } else if (status == DJ_OK) {
-        dj_log_origin origin = {.said = import->options.where,
+        dj_log_origin origin = {.given = import->options.where,
                                 .seen = log->time,
                                 .source = log->source,
                                 .title = log->title,
@@ -136,8 +136,7 @@ static void reject(dj_sink *self, dj_str file, dj_str position, dj_str reason) {
     }
 }
 
-/* Fails early for a database that cannot be written or a bad rule, and loads the stored rules that logs are read with.
- */
+/* Loads the stored rules that logs are read with. Fails early for a bad rule or a database that cannot be written. */
 static dj_status prepare(dj_kb *kb, const dj_import_options *options, dj_error *error) {
     dj_rules *rules = NULL;
     if (!options->forward) {
@@ -170,7 +169,7 @@ dj_status dj_kb_import_begin(dj_kb *kb, const dj_import_options *options, dj_imp
                  .advance = advance},
         .kb = kb,
         .options = *options,
-        .batch = {.committer = {.intake = {.kb = kb, .skip_derived = options->dry_run}}, .forward = options->forward},
+        .batch = {.committer = {.writer = {.kb = kb, .skip_derived = options->dry_run}}, .forward = options->forward},
     };
     dj_status status = dj_importer_open(&(*import)->sink, options->where.project, &(*import)->importer, error);
     if (status == DJ_OK) {
@@ -186,7 +185,7 @@ bool dj_kb_import_broken(const dj_import *import) {
     return import->batch.status != DJ_OK;
 }
 
-/* Leaves the handle free for the caller. A failure to store comes before the input's own. */
+/* Waits until the caller may use the handle again. A failure to store is reported in preference to the input's own. */
 static dj_status input_done(dj_import *import, dj_str name, dj_status status, dj_error *error) {
     DJ_TRY(dj_batch_wait(&import->batch, error));
     if (status != DJ_OK) {
@@ -210,7 +209,7 @@ dj_status dj_kb_import_log(dj_import *import, const dj_input *input, const dj_oc
     dj_status status = dj_kb_read_log(import->kb, input, &(dj_diagnose_options){.excerpt = true}, NULL, &log, error);
     if (status == DJ_OK) {
         status = take_read_log(import, &log,
-                               (dj_log_origin){.said = where ? *where : import->options.where, .title = title}, error);
+                               (dj_log_origin){.given = where ? *where : import->options.where, .title = title}, error);
     }
     dj_diagnosis_free(&log.diagnosis);
     return status == DJ_OK ? dj_batch_wait(&import->batch, error) : status;
@@ -228,20 +227,20 @@ dj_status dj_kb_import_checkpoint(dj_import *import, dj_str cursor, dj_str posit
 dj_status dj_kb_import_end(dj_import *import, cJSON **result, dj_error *error) {
     dj_status status = dj_importer_finish(import->importer, error);
     status = status == DJ_OK ? dj_batch_finish(&import->batch, (dj_pair){0}, error) : status;
-    dj_batch_wait(&import->batch, error); /* after a failure, a commit may still be in hand */
+    dj_batch_wait(&import->batch, error); /* after a failure, a commit may still be running */
     dj_importer_close(import->importer);
-    const dj_record_writer *intake = &import->batch.committer.intake;
+    const dj_record_writer *writer = &import->batch.committer.writer;
     cJSON *document = cJSON_CreateObject();
-    dj_json_add_int(document, "added", dj_record_writer_count(intake, DJ_ADDED));
-    dj_json_add_int(document, "updated", dj_record_writer_count(intake, DJ_UPDATED));
-    dj_json_add_int(document, "unchanged", dj_record_writer_count(intake, DJ_UNCHANGED));
-    dj_json_add_int(document, "skipped", import->skipped + intake->orphans);
-    dj_json_add_int(document, "comments", import->comments - intake->orphans);
+    dj_json_add_int(document, "added", dj_record_writer_count(writer, DJ_ADDED));
+    dj_json_add_int(document, "updated", dj_record_writer_count(writer, DJ_UPDATED));
+    dj_json_add_int(document, "unchanged", dj_record_writer_count(writer, DJ_UNCHANGED));
+    dj_json_add_int(document, "skipped", import->skipped + writer->orphans);
+    dj_json_add_int(document, "comments", import->comments - writer->orphans);
     dj_json_add_int(document, "pull_requests", import->pull_requests);
     dj_json_add(document, "errors", import->errors);
     dj_json_add_int(document, "rejected", import->rejected);
-    if (intake->results.count == 1 && !import->options.dry_run) {
-        dj_json_add_id(document, "report", DJ_ID_REPORT, intake->last_report);
+    if (writer->results.count == 1 && !import->options.dry_run) {
+        dj_json_add_id(document, "report", DJ_ID_REPORT, writer->last_report);
     }
     dj_batch_free(&import->batch);
     free(import);

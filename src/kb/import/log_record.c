@@ -17,35 +17,35 @@ static dj_str title_of(const dj_diagnosis *diagnosis, const dj_log_origin *origi
     return dj_str_or(line, dj_str_or(dj_str_basename(origin->source), DJ_STR("A log with no known cause")));
 }
 
-static uint64_t key_of(const dj_occurrence *said) {
-    if (!said->time && !said->project.len && !said->url.len && !said->meta.count) {
+static uint64_t key_of(const dj_occurrence *given) {
+    if (!given->time && !given->project.len && !given->url.len && !given->meta.count) {
         return 0;
     }
-    uint64_t key = dj_str_hash(said->url, dj_str_hash(said->project, (uint64_t)said->time));
-    for (size_t i = 0; i < said->meta.count; i++) { /* summed, as their order means nothing */
-        key += dj_str_hash(said->meta.items[i].value, dj_str_hash(said->meta.items[i].key, 0));
+    uint64_t key = dj_str_hash(given->url, dj_str_hash(given->project, (uint64_t)given->time));
+    for (size_t i = 0; i < given->meta.count; i++) { /* summed, as their order means nothing */
+        key += dj_str_hash(given->meta.items[i].value, dj_str_hash(given->meta.items[i].key, 0));
     }
     return key;
 }
 
-/* Adds what the file says of a run, unless the user said otherwise. */
+/* Adds what the file says of a run, unless the user gave that key. */
 static void add_meta(dj_arena *arena, dj_pairs *meta, const char *key, dj_str value) {
-    bool is_said = false;
+    bool is_given = false;
     for (size_t i = 0; i < meta->count; i++) {
-        is_said |= dj_str_is(meta->items[i].key, key);
+        is_given |= dj_str_is(meta->items[i].key, key);
     }
-    if (value.len && !is_said) {
+    if (value.len && !is_given) {
         DJ_PUSH(arena, meta, (dj_pair){dj_str_of(key), value});
     }
 }
 
 dj_record dj_record_of_log(dj_arena *arena, const dj_diagnosed_log *log, const dj_log_origin *origin) {
-    dj_stored_occurrence occurrence = {.where = origin->said, .key = key_of(&origin->said)};
-    occurrence.key += origin->said.time ? 0 : origin->run;
-    occurrence.where.time = origin->said.time ? origin->said.time : origin->seen;
+    dj_stored_occurrence occurrence = {.where = origin->given, .key = key_of(&origin->given)};
+    occurrence.key += origin->given.time ? 0 : origin->run;
+    occurrence.where.time = origin->given.time ? origin->given.time : origin->seen;
     occurrence.where.meta = (dj_pairs){0};
-    for (size_t i = 0; i < origin->said.meta.count; i++) {
-        DJ_PUSH(arena, &occurrence.where.meta, origin->said.meta.items[i]);
+    for (size_t i = 0; i < origin->given.meta.count; i++) {
+        DJ_PUSH(arena, &occurrence.where.meta, origin->given.meta.items[i]);
     }
     add_meta(arena, &occurrence.where.meta, "job", origin->job);
     add_meta(arena, &occurrence.where.meta, "rerun", dj_str_of(origin->flaky ? "passed" : ""));
@@ -53,8 +53,8 @@ dj_record dj_record_of_log(dj_arena *arena, const dj_diagnosed_log *log, const d
         .report =
             {
                 .type = DJ_REPORT_LOG,
-                .name = {origin->said.project, dj_str_of(log->key)},
-                .url = origin->said.url,
+                .name = {origin->given.project, dj_str_of(log->key)},
+                .url = origin->given.url,
                 .source = origin->source,
                 .title = dj_str_clip(title_of(&log->diagnosis, origin), LONGEST_TITLE),
                 .body = log->diagnosis.excerpt,

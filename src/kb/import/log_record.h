@@ -4,9 +4,10 @@
 #include "kb/derive/read_log.h"
 #include "model/record.h"
 
-/* How a log came. `said` is what the user gave, which tells one occurrence from another; `seen` fills its gaps. */
+/* Where a log came from. `given` is from the user's flags, and tells one occurrence from another; `seen` is the time
+ * to use if that has none. */
 typedef struct {
-    dj_occurrence said;
+    dj_occurrence given;
     dj_time seen;
     dj_str source;
     dj_str title;

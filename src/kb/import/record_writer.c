@@ -20,22 +20,22 @@ static dj_status put(dj_map *map, int64_t key, int64_t value, dj_error *error) {
     return DJ_OK;
 }
 
-static dj_status add_job(dj_record_writer *intake, int64_t report, dj_refresh_reason reason, dj_error *error) {
-    DJ_PUSH(&intake->arena, &intake->jobs, (dj_refresh_job){report, reason, NULL});
-    DJ_TRY(dj_arena_check(&intake->arena, error));
-    return put(&intake->stale, report, (int64_t)intake->jobs.count - 1, error);
+static dj_status add_job(dj_record_writer *writer, int64_t report, dj_refresh_reason reason, dj_error *error) {
+    DJ_PUSH(&writer->arena, &writer->jobs, (dj_refresh_job){report, reason, NULL});
+    DJ_TRY(dj_arena_check(&writer->arena, error));
+    return put(&writer->job_of, report, (int64_t)writer->jobs.count - 1, error);
 }
 
-static dj_status mark_changed(dj_record_writer *intake, int64_t report, dj_refresh_reason reason, dj_error *error) {
-    const int64_t *job = dj_map_get(&intake->stale, (uint64_t)report);
+static dj_status mark_changed(dj_record_writer *writer, int64_t report, dj_refresh_reason reason, dj_error *error) {
+    const int64_t *job = dj_map_get(&writer->job_of, (uint64_t)report);
     if (job) {
-        intake->jobs.items[*job].ready = NULL;
+        writer->jobs.items[*job].ready = NULL;
     }
-    if (job || intake->skip_derived) {
+    if (job || writer->skip_derived) {
         return DJ_OK;
     }
-    DJ_TRY(dj_unindex(intake->kb, report, error));
-    return add_job(intake, report, reason, error);
+    DJ_TRY(dj_remove_from_search(writer->kb, report, error));
+    return add_job(writer, report, reason, error);
 }
 
 static dj_time time_of(const dj_report *report) {
@@ -59,8 +59,8 @@ static bool add_occurrences(dj_store *store, int64_t report, const dj_record *re
     return added;
 }
 
-static dj_status add(dj_record_writer *intake, const dj_record *record, dj_arena *arena, dj_error *error) {
-    dj_store *store = intake->kb->store;
+static dj_status add(dj_record_writer *writer, const dj_record *record, dj_arena *arena, dj_error *error) {
+    dj_store *store = writer->kb->store;
     bool keeps_id = record->id && !dj_store_has_report(store, record->id);
     int64_t id = dj_store_add_report(store, keeps_id ? record->id : 0, &record->report);
     if (!add_occurrences(store, id, record)) {
@@ -69,36 +69,36 @@ static dj_status add(dj_record_writer *intake, const dj_record *record, dj_arena
     }
     bool restored = record->memberships.count || record->fixes.count || record->mismatches.count;
     if (restored) {
-        dj_restore_new(store, &intake->failures, id, record, arena);
+        dj_restore_new(store, &writer->failures, id, record, arena);
     }
-    intake->last_report = id;
-    intake->last_was_added = true;
-    DJ_TRY(add_job(intake, id, restored ? DJ_REFRESH_REBUILT : DJ_REFRESH_NEW, error));
-    return put(&intake->results, id, DJ_ADDED, error);
+    writer->last_report = id;
+    writer->last_was_added = true;
+    DJ_TRY(add_job(writer, id, restored ? DJ_REFRESH_REBUILT : DJ_REFRESH_NEW, error));
+    return put(&writer->results, id, DJ_ADDED, error);
 }
 
-/* A report counts by how it stands at the end: a dump may hold several versions that end where they began. */
-static dj_status count_change(dj_record_writer *intake, int64_t id, uint64_t before, uint64_t after, dj_error *error) {
-    const int64_t *result = dj_map_get(&intake->results, (uint64_t)id);
+/* A dump may hold several versions of a report. It counts as updated only if the last differs from the stored one. */
+static dj_status count_change(dj_record_writer *writer, int64_t id, uint64_t before, uint64_t after, dj_error *error) {
+    const int64_t *result = dj_map_get(&writer->results, (uint64_t)id);
     if (result && *result == DJ_ADDED) {
         return DJ_OK;
     }
     if (!result) {
-        DJ_TRY(put(&intake->digests, id, (int64_t)before, error));
+        DJ_TRY(put(&writer->digests, id, (int64_t)before, error));
     }
-    int64_t *original = dj_map_get(&intake->digests, (uint64_t)id);
-    return put(&intake->results, id, *original == (int64_t)after ? DJ_UNCHANGED : DJ_UPDATED, error);
+    int64_t *original = dj_map_get(&writer->digests, (uint64_t)id);
+    return put(&writer->results, id, *original == (int64_t)after ? DJ_UNCHANGED : DJ_UPDATED, error);
 }
 
-static dj_status update(dj_record_writer *intake, int64_t id, const dj_record *record, dj_arena *arena,
+static dj_status update(dj_record_writer *writer, int64_t id, const dj_record *record, dj_arena *arena,
                         dj_error *error) {
-    dj_store *store = intake->kb->store;
+    dj_store *store = writer->kb->store;
     dj_report report;
     dj_store_load_report(store, id, arena, &report);
     uint64_t before = dj_report_digest(&report);
     dj_report_combine(arena, &report, &record->report, dj_time_future());
-    /* Which lines of a long log are kept depends on the rules. An export holds an old choice, and not the log. */
-    bool reread = report.type == DJ_REPORT_LOG && !record->id && !intake->keeps_excerpts && record->report.body.len &&
+    /* New rules may keep other lines of a long log, so reading it again replaces its excerpt. An export does not. */
+    bool reread = report.type == DJ_REPORT_LOG && !record->id && !writer->keeps_excerpts && record->report.body.len &&
                   !dj_str_equal(report.body, record->report.body);
     if (reread) {
         report.body = record->report.body;
@@ -106,33 +106,33 @@ static dj_status update(dj_record_writer *intake, int64_t id, const dj_record *r
     }
     uint64_t after = dj_report_digest(&report);
     DJ_TRY(dj_arena_check(arena, error));
-    bool corrected = record->id && dj_restore_existing(store, &intake->failures, id, record, arena);
+    bool corrected = record->id && dj_restore_existing(store, &writer->failures, id, record, arena);
     if (after != before || corrected) {
-        DJ_TRY(mark_changed(intake, id, reread ? DJ_REFRESH_REREAD : DJ_REFRESH_EDITED, error));
+        DJ_TRY(mark_changed(writer, id, reread ? DJ_REFRESH_REREAD : DJ_REFRESH_EDITED, error));
         dj_store_replace_report(store, id, &report);
     }
     if (after != before && report.type != DJ_REPORT_LOG) {
         dj_store_set_issue_time(store, id, time_of(&report));
     }
     bool occurred = add_occurrences(store, id, record);
-    intake->last_report = id;
-    DJ_TRY(count_change(intake, id, before, after, error));
-    if ((occurred || corrected) && dj_map_get(&intake->digests, (uint64_t)id)) {
-        DJ_TRY(put(&intake->digests, id, 0, error)); /* no later version undoes these */
-        return put(&intake->results, id, DJ_UPDATED, error);
+    writer->last_report = id;
+    DJ_TRY(count_change(writer, id, before, after, error));
+    if ((occurred || corrected) && dj_map_get(&writer->digests, (uint64_t)id)) {
+        DJ_TRY(put(&writer->digests, id, 0, error)); /* no later version undoes these */
+        return put(&writer->results, id, DJ_UPDATED, error);
     }
     return DJ_OK;
 }
 
-dj_status dj_record_writer_join(dj_record_writer *intake, const dj_report *late, dj_error *error) {
-    dj_store *store = intake->kb->store;
+dj_status dj_record_writer_add_to_issue(dj_record_writer *writer, const dj_report *late, dj_error *error) {
+    dj_store *store = writer->kb->store;
     int64_t id = dj_store_find_report(store, DJ_REPORT_ISSUE, late->name);
     dj_arena arena = {0};
     dj_status status = DJ_OK;
     if (id) {
-        status = update(intake, id, &(dj_record){.report = *late}, &arena, error);
+        status = update(writer, id, &(dj_record){.report = *late}, &arena, error);
     } else {
-        intake->orphans += (int64_t)late->comments.count;
+        writer->orphans += (int64_t)late->comments.count;
         dj_report waiting = {.changes = dj_store_changes(store, late->name, &arena)};
         dj_report_combine(&arena, &waiting, &(dj_report){.changes = late->changes}, dj_time_future());
         for (size_t i = 0; i < waiting.changes.count; i++) {
@@ -144,12 +144,12 @@ dj_status dj_record_writer_join(dj_record_writer *intake, const dj_report *late,
     return status;
 }
 
-static dj_status apply(dj_record_writer *intake, const dj_record *record, dj_arena *arena, dj_error *error) {
-    dj_store *store = intake->kb->store;
+static dj_status apply(dj_record_writer *writer, const dj_record *record, dj_arena *arena, dj_error *error) {
+    dj_store *store = writer->kb->store;
     switch (record->type) {
     case DJ_RECORD_REPORT: {
         int64_t id = dj_store_find_report(store, record->report.type, record->report.name);
-        return id ? update(intake, id, record, arena, error) : add(intake, record, arena, error);
+        return id ? update(writer, id, record, arena, error) : add(writer, record, arena, error);
     }
     case DJ_RECORD_COMMENTS:
         for (size_t i = 0; i < record->report.comments.count; i++) {
@@ -157,12 +157,12 @@ static dj_status apply(dj_record_writer *intake, const dj_record *record, dj_are
         }
         break;
     case DJ_RECORD_CHANGES:
-        return dj_record_writer_join(intake, &record->report, error);
+        return dj_record_writer_add_to_issue(writer, &record->report, error);
     case DJ_RECORD_DUPLICATE:
         dj_store_add_duplicate(store, &record->duplicate);
         break;
     case DJ_RECORD_MERGE:
-        dj_restore_merge(store, &intake->failures, record, arena);
+        dj_restore_merge(store, &writer->failures, record, arena);
         break;
     case DJ_RECORD_SETTING:
         dj_restore_setting(store, &record->setting, arena);
@@ -174,21 +174,21 @@ static dj_status apply(dj_record_writer *intake, const dj_record *record, dj_are
     return DJ_OK;
 }
 
-dj_status dj_record_writer_apply(dj_record_writer *intake, const dj_record *record, dj_error *error) {
+dj_status dj_record_writer_apply(dj_record_writer *writer, const dj_record *record, dj_error *error) {
     dj_arena arena = {0};
-    intake->last_was_added = false;
-    dj_status status = apply(intake, record, &arena, error);
+    writer->last_was_added = false;
+    dj_status status = apply(writer, record, &arena, error);
     status = status == DJ_OK ? dj_arena_check(&arena, error) : status;
     dj_arena_free(&arena);
-    return status == DJ_OK ? dj_store_check(intake->kb->store, error) : status;
+    return status == DJ_OK ? dj_store_check(writer->kb->store, error) : status;
 }
 
-void dj_record_writer_offer(dj_record_writer *intake, const dj_derive_task *ready) {
+void dj_record_writer_reuse_derived(dj_record_writer *writer, const dj_derive_task *ready) {
     dj_arena arena = {0};
     /* Closing changes are stored apart, and may have come before their issue. */
-    if (intake->last_was_added && !dj_store_changes(intake->kb->store, ready->report.name, &arena).count &&
+    if (writer->last_was_added && !dj_store_changes(writer->kb->store, ready->report.name, &arena).count &&
         !arena.failed) {
-        intake->jobs.items[intake->jobs.count - 1].ready = ready;
+        writer->jobs.items[writer->jobs.count - 1].ready = ready;
     }
     dj_arena_free(&arena);
 }
@@ -197,49 +197,49 @@ static int by_report(const void *a, const void *b) {
     return ((const dj_refresh_job *)a)->report < ((const dj_refresh_job *)b)->report ? -1 : 1;
 }
 
-static void drop_jobs(dj_record_writer *intake) {
-    dj_map_free(&intake->stale);
-    dj_arena_free(&intake->arena);
-    intake->jobs.count = intake->jobs.capacity = 0;
+static void drop_jobs(dj_record_writer *writer) {
+    dj_map_free(&writer->job_of);
+    dj_arena_free(&writer->arena);
+    writer->jobs.count = writer->jobs.capacity = 0;
 }
 
-dj_status dj_record_writer_settle(dj_record_writer *intake, dj_error *error) {
-    dj_refresh_job *jobs = intake->jobs.items;
-    size_t count = intake->jobs.count;
+dj_status dj_record_writer_derive_changed(dj_record_writer *writer, dj_error *error) {
+    dj_refresh_job *jobs = writer->jobs.items;
+    size_t count = writer->jobs.count;
     if (count) {
         qsort(jobs, count, sizeof *jobs, by_report);
     }
     /* An export may have brought rule files. */
-    dj_status status = dj_kb_load_rule_files(intake->kb, error);
-    if (status == DJ_OK && !intake->skip_derived) {
-        status = intake->kb->stale ? dj_refresh_all(intake->kb, error) : dj_refresh(intake->kb, jobs, count, error);
+    dj_status status = dj_kb_load_rule_files(writer->kb, error);
+    if (status == DJ_OK && !writer->skip_derived) {
+        status = writer->kb->stale ? dj_refresh_all(writer->kb, error) : dj_refresh(writer->kb, jobs, count, error);
     }
-    drop_jobs(intake);
+    drop_jobs(writer);
     return status;
 }
 
-dj_status dj_record_writer_one(dj_record_writer *intake, const dj_record *record, dj_arena *arena, int64_t *report,
-                               dj_error *error) {
+dj_status dj_record_writer_store_one(dj_record_writer *writer, const dj_record *record, dj_arena *arena,
+                                     int64_t *report, dj_error *error) {
     dj_record scrubbed = dj_scrub_record(arena, record);
     dj_status status = dj_arena_check(arena, error);
-    status = status == DJ_OK ? dj_record_writer_apply(intake, &scrubbed, error) : status;
-    status = status == DJ_OK ? dj_record_writer_settle(intake, error) : status;
-    *report = intake->last_report;
-    dj_record_writer_free(intake);
+    status = status == DJ_OK ? dj_record_writer_apply(writer, &scrubbed, error) : status;
+    status = status == DJ_OK ? dj_record_writer_derive_changed(writer, error) : status;
+    *report = writer->last_report;
+    dj_record_writer_free(writer);
     return status;
 }
 
-int64_t dj_record_writer_count(const dj_record_writer *intake, dj_record_writer_result result) {
+int64_t dj_record_writer_count(const dj_record_writer *writer, dj_record_writer_result result) {
     int64_t count = 0;
-    for (size_t i = 0; i < intake->results.count; i++) {
-        count += intake->results.entries[i].value == result;
+    for (size_t i = 0; i < writer->results.count; i++) {
+        count += writer->results.entries[i].value == result;
     }
     return count;
 }
 
-void dj_record_writer_free(dj_record_writer *intake) {
-    dj_map_free(&intake->results);
-    dj_map_free(&intake->digests);
-    dj_map_free(&intake->failures);
-    drop_jobs(intake);
+void dj_record_writer_free(dj_record_writer *writer) {
+    dj_map_free(&writer->results);
+    dj_map_free(&writer->digests);
+    dj_map_free(&writer->failures);
+    drop_jobs(writer);
 }

@@ -16,7 +16,7 @@ typedef struct {
     dj_map results;      /* from each report met to its dj_record_writer_result */
     dj_map digests;      /* from each report that was stored before to its digest then */
     dj_map failures;     /* from an export's failure ids to ours */
-    dj_map stale;        /* from each report that this transaction changed to its job's index */
+    dj_map job_of;       /* from each report that this transaction changed to its job's index */
     DJ_LIST(dj_refresh_job) jobs;
     dj_arena arena; /* of the jobs */
     int64_t last_report;
@@ -24,18 +24,18 @@ typedef struct {
     int64_t orphans; /* comments whose issue never came */
 } dj_record_writer;
 
-/* Call these inside a write transaction, and dj_record_writer_settle before it commits. */
-dj_status dj_record_writer_apply(dj_record_writer *intake, const dj_record *record, dj_error *error);
-/* Offers what was derived from the record just applied. It is used if the stored report is that record's alone. */
-void dj_record_writer_offer(dj_record_writer *intake, const dj_derive_task *ready);
+/* Call these inside a write transaction, and dj_record_writer_derive_changed before it commits. */
+dj_status dj_record_writer_apply(dj_record_writer *writer, const dj_record *record, dj_error *error);
+/* Spares deriving the record just applied, if it added a report that nothing else has changed. */
+void dj_record_writer_reuse_derived(dj_record_writer *writer, const dj_derive_task *ready);
 /* Adds comments or changes, given as a report with only a name and those, to their stored issue. */
-dj_status dj_record_writer_join(dj_record_writer *intake, const dj_report *late, dj_error *error);
-dj_status dj_record_writer_settle(dj_record_writer *intake, dj_error *error);
-/* Scrubs, applies and settles one report, gives its id, and frees the intake. */
-dj_status dj_record_writer_one(dj_record_writer *intake, const dj_record *record, dj_arena *arena, int64_t *report,
-                               dj_error *error);
+dj_status dj_record_writer_add_to_issue(dj_record_writer *writer, const dj_report *late, dj_error *error);
+dj_status dj_record_writer_derive_changed(dj_record_writer *writer, dj_error *error);
+/* Scrubs, applies and derives one report, gives its id, and frees the writer. */
+dj_status dj_record_writer_store_one(dj_record_writer *writer, const dj_record *record, dj_arena *arena,
+                                     int64_t *report, dj_error *error);
 
-int64_t dj_record_writer_count(const dj_record_writer *intake, dj_record_writer_result result);
-void dj_record_writer_free(dj_record_writer *intake);
+int64_t dj_record_writer_count(const dj_record_writer *writer, dj_record_writer_result result);
+void dj_record_writer_free(dj_record_writer *writer);
 
 #endif

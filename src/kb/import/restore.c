@@ -7,7 +7,7 @@
 #include "store/settings.h"
 #include "store/votes.h"
 
-static int64_t mapped(const dj_map *failures, int64_t theirs) {
+static int64_t our_id(const dj_map *failures, int64_t theirs) {
     const int64_t *ours = dj_map_get(failures, (uint64_t)theirs);
     return ours ? *ours : 0;
 }
@@ -23,8 +23,8 @@ static int64_t map_to(dj_map *failures, int64_t theirs, int64_t ours, dj_arena *
 }
 
 static int64_t our_failure(dj_store *store, dj_map *failures, int64_t theirs, dj_arena *arena) {
-    if (mapped(failures, theirs)) {
-        return mapped(failures, theirs);
+    if (our_id(failures, theirs)) {
+        return our_id(failures, theirs);
     }
     return map_to(failures, theirs, dj_store_add_failure(store, dj_store_failure_root(store, theirs) ? 0 : theirs),
                   arena);
@@ -37,14 +37,14 @@ typedef struct {
     int64_t report;
     const dj_record *record;
     dj_arena *arena;
-    dj_ids opened; /* for each membership, the export's failure if this is its oldest report; else 0 */
+    dj_ids first_met; /* for each membership, the export's failure if this is its oldest report; else 0 */
 } restoring;
 
 static restoring start(dj_store *store, dj_map *failures, int64_t report, const dj_record *record, dj_arena *arena) {
     restoring work = {store, failures, report, record, arena, {0}};
     for (size_t i = 0; i < record->memberships.count; i++) {
-        int64_t home = record->memberships.items[i].premerge_id;
-        DJ_PUSH(arena, &work.opened, mapped(failures, home) ? 0 : home);
+        int64_t premerge_id = record->memberships.items[i].premerge_id;
+        DJ_PUSH(arena, &work.first_met, our_id(failures, premerge_id) ? 0 : premerge_id);
     }
     return work;
 }
@@ -55,10 +55,10 @@ static int64_t our_owner(const restoring *work, int64_t given_to) {
 
 /* Release 0.1.0 kept what was given to a failure with its oldest report, and did not tell an edit from a vote. */
 static dj_fix with_owner(const restoring *work, dj_fix fix) {
-    if (fix.given_to == DJ_GIVEN_TO_UNSAID) {
+    if (fix.given_to == DJ_GIVEN_TO_UNKNOWN) {
         bool added = dj_fix_is_added(&fix);
         fix.given_to =
-            added && (size_t)fix.cause < work->opened.count ? work->opened.items[fix.cause] : DJ_GIVEN_TO_REPORT;
+            added && (size_t)fix.cause < work->first_met.count ? work->first_met.items[fix.cause] : DJ_GIVEN_TO_REPORT;
         fix.edited = !added;
     }
     fix.given_to = our_owner(work, fix.given_to);
@@ -80,28 +80,28 @@ static dj_fix our_copy(const restoring *work, const dj_fix *theirs) {
     return moved ? ours : (dj_fix){0};
 }
 
-static bool is_entered(const dj_fixes *entries, int64_t id) {
-    for (size_t i = 0; i < entries->count; i++) {
-        if (entries->items[i].id == id) {
-            return entries->items[i].text.len > 0;
+static bool is_entered(const dj_fixes *source_fixes, int64_t id) {
+    for (size_t i = 0; i < source_fixes->count; i++) {
+        if (source_fixes->items[i].id == id) {
+            return source_fixes->items[i].text.len > 0;
         }
     }
     return false;
 }
 
-static int64_t progress_of(const dj_fix *fix) {
+static int64_t correction_count(const dj_fix *fix) {
     return fix->confirmations + fix->rejections + fix->removed;
 }
 
-/* A fix that both have stays where it is here, and takes the export's content if that has seen more. */
-static bool restore_fix(const restoring *work, dj_fix fix, const dj_fixes *entries) {
+/* A fix that both have stays where it is here, and takes the export's content if that has more votes or was removed. */
+static bool restore_fix(const restoring *work, dj_fix fix, const dj_fixes *source_fixes) {
     dj_store *store = work->store;
     dj_fix ours = our_copy(work, &fix);
     fix.id = ours.id ? ours.id
                      : dj_store_add_fix(store, dj_store_has_fix_id(store, fix.id) ? 0 : fix.id, work->report, fix.part);
-    bool entered = is_entered(entries, fix.id);
+    bool entered = is_entered(source_fixes, fix.id);
     bool is_elsewhere = ours.report && ours.report != work->report;
-    if (!fix.text.len || is_elsewhere || (entered && progress_of(&fix) <= progress_of(&ours))) {
+    if (!fix.text.len || is_elsewhere || (entered && correction_count(&fix) <= correction_count(&ours))) {
         return false;
     }
     if (entered) {
@@ -111,33 +111,33 @@ static bool restore_fix(const restoring *work, dj_fix fix, const dj_fixes *entri
     } else {
         fix = with_owner(work, fix);
     }
-    dj_store_set_entry(store, &fix);
+    dj_store_update_fix(store, &fix);
     for (size_t i = 0; i < fix.votes.count; i++) {
         dj_store_restore_vote(store, fix.id, fix.votes.items[i]);
     }
     return true;
 }
 
-static bool restore_mismatch(const restoring *work, dj_mismatch mark) {
-    if (mark.given_to != DJ_GIVEN_TO_UNSAID) {
-        bool is_ours = !mapped(work->failures, mark.given_to) && dj_store_has_mismatch(work->store, &mark);
-        mark.given_to = is_ours ? mark.given_to : our_owner(work, mark.given_to);
-        return dj_store_add_mismatch(work->store, work->report, &mark);
+static bool restore_mismatch(const restoring *work, dj_mismatch mismatch) {
+    if (mismatch.given_to != DJ_GIVEN_TO_UNKNOWN) {
+        bool is_ours = !our_id(work->failures, mismatch.given_to) && dj_store_has_mismatch(work->store, &mismatch);
+        mismatch.given_to = is_ours ? mismatch.given_to : our_owner(work, mismatch.given_to);
+        return dj_store_add_mismatch(work->store, work->report, &mismatch);
     }
-    mark.given_to = DJ_GIVEN_TO_REPORT;
-    bool is_new = dj_store_add_mismatch(work->store, work->report, &mark);
-    for (size_t i = 0; is_new && i < work->opened.count; i++) {
-        mark.given_to = our_owner(work, work->opened.items[i]);
-        dj_store_add_mismatch(work->store, work->report, &mark);
+    mismatch.given_to = DJ_GIVEN_TO_REPORT;
+    bool is_new = dj_store_add_mismatch(work->store, work->report, &mismatch);
+    for (size_t i = 0; is_new && i < work->first_met.count; i++) {
+        mismatch.given_to = our_owner(work, work->first_met.items[i]);
+        dj_store_add_mismatch(work->store, work->report, &mismatch);
     }
     return is_new;
 }
 
-static bool restore_entries(const restoring *work) {
+static bool restore_corrections(const restoring *work) {
     bool changed = false;
-    dj_fixes entries = dj_store_entries(work->store, work->report, work->arena);
+    dj_fixes source_fixes = dj_store_source_fixes(work->store, work->report, work->arena);
     for (size_t i = 0; i < work->record->fixes.count; i++) {
-        changed |= restore_fix(work, work->record->fixes.items[i], &entries);
+        changed |= restore_fix(work, work->record->fixes.items[i], &source_fixes);
     }
     for (size_t i = 0; i < work->record->mismatches.count; i++) {
         changed |= restore_mismatch(work, work->record->mismatches.items[i]);
@@ -152,13 +152,13 @@ void dj_restore_new(dj_store *store, dj_map *failures, int64_t report, const dj_
         place.premerge_id = our_failure(store, failures, place.premerge_id, arena);
         dj_store_add_membership(store, report, i, &place);
     }
-    restore_entries(&work);
+    restore_corrections(&work);
 }
 
-/* An earlier record may have named the failure for a fix, and got a new one that nothing else is in. */
+/* If an earlier record's fix named the failure, an empty one was made for it, which now joins the stored one. */
 static void map_to_stored(const restoring *work, int64_t theirs, int64_t ours) {
     int64_t earlier = map_to(work->failures, theirs, ours, work->arena);
-    if (earlier != ours && !dj_store_has_members(work->store, earlier)) {
+    if (earlier != ours && !dj_store_has_memberships(work->store, earlier)) {
         dj_store_merge_failures(work->store, ours, earlier);
     }
 }
@@ -177,12 +177,12 @@ bool dj_restore_existing(dj_store *store, dj_map *failures, int64_t report, cons
             map_to_stored(&work, theirs->premerge_id, places.items[i].premerge_id);
         }
     }
-    return restore_entries(&work) || changed;
+    return restore_corrections(&work) || changed;
 }
 
-/* A failure that no report brought is only an old id, worth keeping only as that id. */
+/* A failure with no report in the export is only an old id. Gives 0 if this database uses that id for another. */
 static int64_t failure_or_old_id(dj_store *store, dj_map *failures, int64_t theirs, dj_arena *arena) {
-    bool is_ours_already = !mapped(failures, theirs) && dj_store_failure_root(store, theirs);
+    bool is_ours_already = !our_id(failures, theirs) && dj_store_failure_root(store, theirs);
     return is_ours_already ? 0 : our_failure(store, failures, theirs, arena);
 }
 
