@@ -2,32 +2,15 @@
 function(dejafail_embed target name folder)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/${folder}/")
   file(GLOB files CONFIGURE_DEPENDS ${ARGN})
-  _dejafail_generate(${target} embedded_${name} WriteEmbedded "${files}" -DNAME=${name})
-endfunction()
-
-# Compiles a hash of the named files and folders into TARGET, as `dj_derivation_stamp`. Any change to the code or
-# rules that derive data then marks stored databases for reindexing, with no version number to remember.
-function(dejafail_stamp target)
-  set(globs "")
-  foreach(path IN LISTS ARGN)
-    set(path "${PROJECT_SOURCE_DIR}/${path}")
-    list(APPEND globs "${path}" "${path}/*" "${path}/*/*")
-  endforeach()
-  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${globs})
-  _dejafail_generate(${target} stamp WriteStamp "${files}")
-endfunction()
-
-function(_dejafail_generate target stem script files)
-  set(output "${PROJECT_BINARY_DIR}/generated/${stem}.c")
-  set(list_file "${PROJECT_BINARY_DIR}/generated/${stem}.txt")
-  set(script_file "${PROJECT_SOURCE_DIR}/cmake/${script}.cmake")
-  file(CONFIGURE OUTPUT "${list_file}" CONTENT "@files@" @ONLY)
+  set(stem "${PROJECT_BINARY_DIR}/generated/embedded_${name}")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/WriteEmbedded.cmake")
+  file(CONFIGURE OUTPUT "${stem}.txt" CONTENT "@files@" @ONLY)
   add_custom_command(
-    OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" "-DLIST=${list_file}" "-DOUTPUT=${output}" ${ARGN} -P "${script_file}"
-    DEPENDS ${files} "${list_file}" "${script_file}"
+    OUTPUT "${stem}.c"
+    COMMAND "${CMAKE_COMMAND}" "-DLIST=${stem}.txt" "-DOUTPUT=${stem}.c" -DNAME=${name} -P "${script}"
+    DEPENDS ${files} "${stem}.txt" "${script}"
     VERBATIM)
-  target_sources(${target} PRIVATE "${output}")
+  target_sources(${target} PRIVATE "${stem}.c")
 endfunction()
 
 # Builds the program dejafail_index_NAME from src/indexers/NAME.c and SOURCES. It is run as `PROGRAM OUTPUT.c INPUT...`,

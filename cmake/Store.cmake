@@ -1,3 +1,5 @@
 dejafail_embed(dejafail_core migrations migrations "*.sql")
 dejafail_embed(dejafail_core schema schema "*.sql")
-dejafail_stamp(dejafail_core src/text src/signature src/diagnose src/fixes data/rules src/kb/derive src/match)
+# A change to any of these files changes the stamp, and so reindexes every database.
+dejafail_index(dejafail_core stamp
+               INPUTS data/derivation.json data/rules/*.json data/diagnose/*.json data/text/*.json data/fixes/*.json)

@@ -15,7 +15,7 @@ typedef struct {
     size_t count;
 } dj_embedded;
 
-/* A hash of the built-in rules and of the code that derives data from text. */
+/* Names the data and the version of the code that derive results from text. See src/indexers/stamp.c. */
 extern const char dj_derivation_stamp[];
 
 #endif
