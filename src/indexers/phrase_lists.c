@@ -5,50 +5,73 @@
 #include "indexers/indexer.h"
 #include "text/phrase_list.h"
 
-static const char *const position_names[] = {
-    [DJ_LIST_WHOLE] = "whole",       [DJ_LIST_WHOLE_ANY_CASE] = "whole-any-case",
-    [DJ_LIST_START] = "start",       [DJ_LIST_END] = "end",
-    [DJ_LIST_ANYWHERE] = "anywhere",
-};
+#define ANY_CASE "-any-case"
 
-static bool can_start_match(char byte, dj_str phrase, size_t position) {
-    if (position == DJ_LIST_WHOLE_ANY_CASE) {
-        return dj_to_lower(byte) == dj_to_lower(phrase.ptr[0]);
+static dj_status read_match(dj_str match, dj_phrase_list *list, dj_error *error) {
+    static const char *const names[] = {
+        [DJ_LIST_WHOLE] = "whole", [DJ_LIST_START] = "start", [DJ_LIST_END] = "end", [DJ_LIST_ANYWHERE] = "anywhere"};
+    list->any_case = dj_str_ends(match, ANY_CASE);
+    match.len -= list->any_case ? strlen(ANY_CASE) : 0;
+    for (size_t i = 0; i < DJ_COUNT(names); i++) {
+        if (dj_str_is(match, names[i])) {
+            list->position = (dj_list_position)i;
+            return DJ_OK;
+        }
     }
-    return position == DJ_LIST_END || position == DJ_LIST_ANYWHERE || byte == phrase.ptr[0];
+    return DJ_FAIL(error, DJ_INVALID, "\"match\" must be whole, start, end or anywhere, with or without " ANY_CASE);
 }
 
-static dj_status add_list(const cJSON *list, dj_buf *out, dj_error *error) {
-    size_t position = 0;
-    while (!dj_str_is(dj_json_str(list, "match"), position_names[position])) {
-        if (++position == DJ_COUNT(position_names)) {
-            return DJ_FAIL(error, DJ_INVALID, "%s: \"match\" must be whole, whole-any-case, start, end or anywhere",
-                           list->string);
-        }
-    }
-    uint64_t first_bytes[4] = {0};
-    size_t count = 0;
-    dj_buf_printf(out, "static const dj_str %s[] = {\n", list->string);
-    DJ_JSON_EACH(item, dj_json_get(list, "phrases")) {
+static dj_status find_first_bytes(const cJSON *phrases, dj_phrase_list *list, dj_error *error) {
+    DJ_JSON_EACH(item, phrases) {
         dj_str phrase = dj_json_str(item, NULL);
-        if (!phrase.len) {
-            return DJ_FAIL(error, DJ_INVALID, "%s: a phrase must be text that is not empty", list->string);
+        if (!phrase.len || phrase.len > UINT8_MAX) {
+            return DJ_FAIL(error, DJ_INVALID, "a phrase must be text of 1 to %d bytes", UINT8_MAX);
         }
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
-            first_bytes[byte / 64] |= (uint64_t)can_start_match((char)byte, phrase, position) << byte % 64;
+            bool is_same =
+                list->any_case ? dj_to_lower((char)byte) == dj_to_lower(phrase.ptr[0]) : (char)byte == phrase.ptr[0];
+            bool can_start = is_same || list->position == DJ_LIST_END || list->position == DJ_LIST_ANYWHERE;
+            list->first_bytes[byte / 64] |= (uint64_t)can_start << byte % 64;
         }
-        dj_buf_putc(out, '{');
-        dj_indexer_add_literal(out, phrase);
-        dj_buf_printf(out, ", %zu},\n", phrase.len);
-        count++;
     }
-    dj_buf_printf(out, "};\nconst dj_phrase_list dj_list_%s = {%zu, %s, %zu, {", list->string, position, list->string,
-                  count);
-    for (size_t i = 0; i < DJ_COUNT(first_bytes); i++) {
-        dj_buf_printf(out, "%" PRIu64 "U, ", first_bytes[i]);
+    return dj_json_first(phrases) ? DJ_OK : DJ_FAIL(error, DJ_INVALID, "has no \"phrases\"");
+}
+
+static void fill_buckets(const cJSON *phrases, dj_phrase_list *list, dj_buf *packed) {
+    for (size_t bucket = 0; bucket < DJ_LIST_BUCKETS; bucket++) {
+        list->buckets[bucket] = (uint16_t)packed->len;
+        DJ_JSON_EACH(item, phrases) {
+            dj_str phrase = dj_json_str(item, NULL);
+            if (dj_list_bucket(list->position, phrase) == bucket) {
+                dj_buf_putc(packed, (char)phrase.len);
+                dj_buf_add(packed, phrase);
+            }
+        }
+        dj_buf_putc(packed, '\0');
     }
-    dj_buf_puts(out, "}};\n");
-    return count ? DJ_OK : DJ_FAIL(error, DJ_INVALID, "%s has no \"phrases\"", list->string);
+}
+
+static dj_status add_list(const cJSON *source, dj_buf *out, dj_error *error) {
+    const cJSON *phrases = dj_json_get(source, "phrases");
+    dj_phrase_list list = {0};
+    DJ_TRY(read_match(dj_json_str(source, "match"), &list, error));
+    DJ_TRY(find_first_bytes(phrases, &list, error));
+    dj_buf packed = {.limit = UINT16_MAX};
+    fill_buckets(phrases, &list, &packed);
+    dj_buf_printf(out, "const dj_phrase_list dj_list_%s = {%d, %d, {", source->string, list.position, list.any_case);
+    for (size_t i = 0; i < DJ_COUNT(list.first_bytes); i++) {
+        dj_buf_printf(out, "%" PRIu64 "U, ", list.first_bytes[i]);
+    }
+    dj_buf_puts(out, "},\n{");
+    for (size_t i = 0; i < DJ_LIST_BUCKETS; i++) {
+        dj_buf_printf(out, "%d, ", list.buckets[i]);
+    }
+    dj_buf_puts(out, "},\n");
+    dj_indexer_add_literal(out, dj_buf_str(&packed));
+    dj_buf_puts(out, "};\n");
+    dj_status status = dj_buf_check(&packed, error);
+    dj_buf_free(&packed);
+    return status;
 }
 
 static dj_status add_lists(const cJSON *lists, dj_buf *out, dj_error *error) {
@@ -56,7 +79,11 @@ static dj_status add_lists(const cJSON *lists, dj_buf *out, dj_error *error) {
         return DJ_FAIL(error, DJ_INVALID, "is not an object of named lists");
     }
     DJ_JSON_EACH(list, lists) {
-        DJ_TRY(add_list(list, out, error));
+        dj_status status = add_list(list, out, error);
+        if (status != DJ_OK) {
+            dj_error_prefix(error, "%s", list->string);
+            return status;
+        }
     }
     return DJ_OK;
 }

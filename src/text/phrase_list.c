@@ -1,32 +1,23 @@
 #include "text/phrase_list.h"
 
-static bool stands_at(dj_str text, size_t at, dj_str phrase) {
-    size_t last = phrase.len - 1;
-    return text.ptr[at] == phrase.ptr[0] && text.ptr[at + last] == phrase.ptr[last] &&
-           memcmp(text.ptr + at, phrase.ptr, last) == 0;
-}
-
 /* The phrase is no longer than the text. */
-static bool has_phrase(dj_str text, dj_str phrase, dj_list_position position) {
-    switch (position) {
-    case DJ_LIST_WHOLE:
-        return text.len == phrase.len && stands_at(text, 0, phrase);
-    case DJ_LIST_WHOLE_ANY_CASE:
-        return text.len == phrase.len && dj_str_equal_nocase(text, phrase);
-    case DJ_LIST_START:
-        return stands_at(text, 0, phrase);
-    case DJ_LIST_END:
-        return stands_at(text, text.len - phrase.len, phrase);
-    case DJ_LIST_ANYWHERE:
-        return dj_str_find(text, phrase) != DJ_ABSENT;
+static bool has_phrase(const dj_phrase_list *list, dj_str text, dj_str phrase) {
+    if (list->position == DJ_LIST_ANYWHERE) {
+        return (list->any_case ? dj_str_find_nocase(text, phrase) : dj_str_find(text, phrase)) != DJ_ABSENT;
     }
-    return false;
+    if (list->position == DJ_LIST_WHOLE && text.len != phrase.len) {
+        return false;
+    }
+    dj_str part = {text.ptr + (list->position == DJ_LIST_END ? text.len - phrase.len : 0), phrase.len};
+    return list->any_case ? dj_str_equal_nocase(part, phrase)
+                          : part.ptr[part.len - 1] == phrase.ptr[part.len - 1] && dj_str_equal(part, phrase);
 }
 
 size_t dj_list_search(const dj_phrase_list *list, dj_str text) {
-    for (const dj_str *phrase = list->phrases; phrase < list->phrases + list->count; phrase++) {
-        if (phrase->len <= text.len && has_phrase(text, *phrase, list->position)) {
-            return phrase->len;
+    const char *at = list->phrases + list->buckets[dj_list_bucket(list->position, text)];
+    for (size_t len; (len = (unsigned char)*at); at += 1 + len) {
+        if (len <= text.len && has_phrase(list, text, (dj_str){at + 1, len})) {
+            return len;
         }
     }
     return 0;

@@ -8,14 +8,23 @@
 #include "base/str.h"
 
 /* Where in a text a phrase must stand: the list's "match" field. */
-typedef enum { DJ_LIST_WHOLE, DJ_LIST_WHOLE_ANY_CASE, DJ_LIST_START, DJ_LIST_END, DJ_LIST_ANYWHERE } dj_list_position;
+typedef enum { DJ_LIST_WHOLE, DJ_LIST_START, DJ_LIST_END, DJ_LIST_ANYWHERE } dj_list_position;
+
+enum { DJ_LIST_BUCKETS = 32 };
 
 typedef struct {
     dj_list_position position;
-    const dj_str *phrases;
-    size_t count;
-    uint64_t first_bytes[4]; /* a bit for each byte that a matching text can start with */
+    bool any_case;
+    uint64_t first_bytes[4];           /* a bit for each byte that a matching text can start with */
+    uint16_t buckets[DJ_LIST_BUCKETS]; /* offsets into `phrases` */
+    const char *phrases;               /* each after a byte with its length; a length of 0 ends a bucket */
 } dj_phrase_list;
+
+/* A text can match only the phrases of its own bucket. A letter has the same one in either case. */
+static inline size_t dj_list_bucket(dj_list_position position, dj_str text) {
+    unsigned char key = (unsigned char)text.ptr[position == DJ_LIST_END ? text.len - 1 : 0];
+    return position == DJ_LIST_ANYWHERE ? 0 : key % DJ_LIST_BUCKETS;
+}
 
 /* As dj_list_match, without its shortcut. The text is not empty. */
 size_t dj_list_search(const dj_phrase_list *list, dj_str text);
