@@ -5,13 +5,21 @@
 #include "base/lanes.h"
 #include "base/sniff.h"
 #include "base/utf8.h"
-#include "text/codepage.h"
+#include "text/charset.h"
 #include "text/unpack.h"
 
+/*
+ * A log is the output of many tools, so UTF-8 and a code page may share one file. It is therefore read in stretches,
+ * each from a byte that is not ASCII to the end of its line. Only those that are not UTF-8 are converted.
+ */
 enum {
-    STRETCH = 1 << 10, /* the most of a line that is judged at once, so that read sizes change nothing */
-    BYTE_ORDER_MARK = 0xFEFF,
+    STRETCH = 1 << 10,   /* the longest stretch. A fixed limit keeps the result independent of read sizes */
+    LOOKAHEAD = 1 << 20, /* uchardet's sample comes from this much input, after the first stretch that needs it */
+    SAMPLE = 32 << 10,
+    CONTEXT = 80, /* of a line before its stretch is in the sample too: uchardet judges by whole words */
 };
+
+#define UTF8_MARK "\xEF\xBB\xBF"
 
 struct dj_decoder {
     dj_reader reader;
@@ -23,7 +31,9 @@ struct dj_decoder {
     bool ended;
     dj_status end_status; /* why the input ended, told once all before it is served */
     dj_error end_error;
-    dj_codepage codepage;
+    dj_charset charset;
+    bool has_detected;
+    dj_buf recent; /* the last CONTEXT bytes before `raw` */
     dj_buf packed_head;
     dj_memory_reader packed;
     dj_expansion expansion;
@@ -76,85 +86,13 @@ static size_t clean_length(dj_str text, bool ended) {
     while (at < text.len) {
         dj_str stretch = stretch_at(dj_str_from(text, at), ended);
         if (!stretch.len || dj_utf8_valid_length(stretch) < stretch.len ||
-            (memchr(stretch.ptr, 0xEF, stretch.len) && dj_str_has(stretch, "\xEF\xBB\xBF"))) {
+            (memchr(stretch.ptr, 0xEF, stretch.len) && dj_str_has(stretch, UTF8_MARK))) {
             break;
         }
         at += stretch.len;
         at += ascii_length(dj_str_from(text, at));
     }
     return at;
-}
-
-/* Text in a code page is well-formed only here and there, by chance. */
-static bool is_damaged_utf8(dj_str text) {
-    size_t sound = 0;
-    size_t broken = 0;
-    for (size_t at = 0; at < text.len;) {
-        uint32_t code_point = 0;
-        size_t len = dj_utf8_decode(dj_str_from(text, at), &code_point);
-        sound += len > 1 ? len - 1 : 0;
-        broken += len == 0;
-        at += len ? len : 1;
-    }
-    return sound >= 2 * broken;
-}
-
-static void convert_stretch(dj_decoder *decoder, dj_str stretch) {
-    char kept[STRETCH];
-    size_t len = 0;
-    for (size_t at = 0; at < stretch.len; at++) {
-        dj_str rest = dj_str_from(stretch, at);
-        if (dj_str_starts(rest, "\xEF\xBB\xBF")) {
-            at += 2;
-        } else if (dj_str_starts(rest, "\xFF\xFE") && (rest.len < 4 || rest.ptr[3] == '\0')) {
-            at++; /* UTF-16 appended to other text, which is readable once its NULs are gone */
-        } else if (stretch.ptr[at]) {
-            kept[len++] = stretch.ptr[at];
-        }
-    }
-    dj_str text = len ? (dj_str){kept, len} : DJ_STR("");
-    if (is_damaged_utf8(text)) {
-        dj_utf8_mend(&decoder->converted, text);
-    } else {
-        dj_codepage_convert(&decoder->codepage, text, &decoder->converted);
-    }
-}
-
-/* Both converters return how much of `raw` they used. */
-static size_t convert_bytes(dj_decoder *decoder, dj_str raw) {
-    size_t at = 0;
-    for (;;) {
-        size_t clean = clean_length(dj_str_from(raw, at), decoder->ended);
-        dj_buf_add(&decoder->converted, dj_str_slice(raw, at, at + clean));
-        at += clean;
-        dj_str stretch = stretch_at(dj_str_from(raw, at), decoder->ended);
-        if (!stretch.len) {
-            return at;
-        }
-        convert_stretch(decoder, stretch);
-        at += stretch.len;
-    }
-}
-
-static uint32_t unit_at(dj_str raw, size_t at, dj_encoding order) {
-    const unsigned char *bytes = (const unsigned char *)raw.ptr + at;
-    return order == DJ_ENCODING_UTF16_BIG ? (uint32_t)bytes[0] << 8 | bytes[1] : (uint32_t)bytes[1] << 8 | bytes[0];
-}
-
-static size_t convert_utf16(dj_decoder *decoder, dj_str raw) {
-    size_t at = 0;
-    for (; raw.len - at >= (decoder->ended ? 2U : 4U); at += 2) {
-        uint32_t unit = unit_at(raw, at, decoder->encoding);
-        uint32_t low = unit >> 10 == 0x36 && raw.len - at >= 4 ? unit_at(raw, at + 2, decoder->encoding) : 0;
-        if (low >> 10 == 0x37) {
-            unit = 0x10000 + ((unit & 0x3FF) << 10 | (low & 0x3FF));
-            at += 2;
-        }
-        if (unit && unit != BYTE_ORDER_MARK) {
-            dj_utf8_encode(&decoder->converted, unit);
-        }
-    }
-    return decoder->ended ? raw.len : at;
 }
 
 static size_t pull(dj_decoder *decoder, char *into, size_t capacity) {
@@ -176,13 +114,140 @@ static dj_status pull_raw(dj_decoder *decoder, size_t most, dj_error *error) {
     return dj_buf_check(raw, error);
 }
 
+/*
+ * Takes out byte order marks and NULs, in place. Marks stand mid-file where logs were joined. NULs come from UTF-16
+ * that PowerShell's >> appended to other text, whose ASCII is readable without them.
+ */
+static dj_str strip_marks(char *text, size_t len) {
+    size_t kept = 0;
+    for (size_t at = 0; at < len; at++) {
+        dj_str rest = {text + at, len - at};
+        if (dj_str_starts(rest, UTF8_MARK)) {
+            at += 2;
+        } else if (dj_str_starts(rest, "\xFF\xFE") && (rest.len < 4 || rest.ptr[3] == '\0')) {
+            at++;
+        } else if (text[at]) {
+            text[kept++] = text[at];
+        }
+    }
+    return kept ? (dj_str){text, kept} : DJ_STR("");
+}
+
+/* The result lies in `room`. */
+static dj_str without_marks(dj_str stretch, char room[static STRETCH]) {
+    memcpy(room, stretch.ptr, stretch.len);
+    return strip_marks(room, stretch.len);
+}
+
+static bool is_utf8(dj_str text) {
+    return dj_utf8_valid_length(text) == text.len;
+}
+
+static dj_str last_bytes(dj_str text, size_t most) {
+    return dj_str_from(text, text.len > most ? text.len - most : 0);
+}
+
+static void remember(dj_decoder *decoder, dj_str passed) {
+    dj_buf *recent = &decoder->recent;
+    dj_buf_add(recent, last_bytes(passed, CONTEXT));
+    if (recent->len > CONTEXT) {
+        memmove(recent->ptr, recent->ptr + recent->len - CONTEXT, CONTEXT);
+        dj_buf_truncate(recent, CONTEXT);
+    }
+}
+
+/* Adds the ASCII that leads up to a stretch, within its line. */
+static void add_context(dj_buf *sample, dj_str before) {
+    size_t len = 0;
+    while (len < before.len && len < CONTEXT && (signed char)before.ptr[before.len - len - 1] >= ' ') {
+        len++;
+    }
+    dj_buf_add(sample, last_bytes(before, len));
+}
+
+/* Gives uchardet the lines ahead that are not UTF-8. The first starts `raw`. */
+static dj_status detect_charset(dj_decoder *decoder, dj_error *error) {
+    while (!decoder->ended && decoder->raw.len < LOOKAHEAD) {
+        DJ_TRY(pull_raw(decoder, LOOKAHEAD - decoder->raw.len, error));
+    }
+    DJ_TRY(dj_buf_check(&decoder->recent, error));
+    dj_str before = dj_buf_str(&decoder->recent);
+    dj_str rest = dj_str_slice(dj_buf_str(&decoder->raw), 0, LOOKAHEAD);
+    dj_buf sample = {0};
+    for (dj_str stretch; sample.len < SAMPLE && (stretch = stretch_at(rest, true)).len;) {
+        char room[STRETCH];
+        dj_str text = without_marks(stretch, room);
+        if (!is_utf8(text)) {
+            add_context(&sample, before);
+            dj_buf_add_line(&sample, text);
+        }
+        rest = dj_str_from(rest, stretch.len);
+        before = dj_str_slice(rest, 0, clean_length(rest, true));
+        rest = dj_str_from(rest, before.len);
+    }
+    dj_status status = dj_buf_check(&sample, error);
+    status = status == DJ_OK ? dj_charset_detect(&decoder->charset, dj_buf_str(&sample), error) : status;
+    decoder->has_detected = true;
+    dj_buf_free(&sample);
+    return status;
+}
+
+static void drop_raw(dj_decoder *decoder, size_t used) {
+    dj_buf *raw = &decoder->raw;
+    remember(decoder, dj_str_slice(dj_buf_str(raw), 0, used));
+    memmove(raw->ptr, raw->ptr + used, raw->len - used);
+    dj_buf_truncate(raw, raw->len - used);
+}
+
+/* Returns how much of the stretch it used: a character that the length limit cut in two starts the next stretch. */
+static size_t convert_code_page(dj_decoder *decoder, dj_str text, dj_str stretch, bool ends_line) {
+    size_t left = dj_charset_convert_code_page(&decoder->charset, text, &decoder->converted);
+    if (left && ends_line) {
+        dj_utf8_encode(&decoder->converted, DJ_REPLACEMENT_CHARACTER);
+    }
+    return stretch.len - (ends_line ? 0 : left);
+}
+
+/* Moves what it can from `raw` to `converted`. False if it stopped because the character set is not yet known. */
+static bool convert_stretches(dj_decoder *decoder) {
+    dj_str rest = dj_buf_str(&decoder->raw);
+    for (;;) {
+        size_t clean = clean_length(rest, decoder->ended);
+        dj_buf_add(&decoder->converted, dj_str_slice(rest, 0, clean));
+        rest = dj_str_from(rest, clean);
+        dj_str stretch = stretch_at(rest, decoder->ended);
+        char room[STRETCH];
+        dj_str text = without_marks(stretch, room);
+        if (stretch.len && is_utf8(text)) {
+            dj_buf_add(&decoder->converted, text);
+            rest = dj_str_from(rest, stretch.len);
+        } else if (stretch.len && decoder->has_detected) {
+            bool ends_line = stretch.len == rest.len || rest.ptr[stretch.len] == '\n';
+            rest = dj_str_from(rest, convert_code_page(decoder, text, stretch, ends_line));
+        } else {
+            drop_raw(decoder, decoder->raw.len - rest.len);
+            return !stretch.len;
+        }
+    }
+}
+
+static void convert_utf16(dj_decoder *decoder) {
+    dj_buf *out = &decoder->converted;
+    size_t left = dj_charset_convert_utf16(&decoder->charset, dj_buf_str(&decoder->raw), out);
+    dj_buf_truncate(out, strip_marks(out->ptr, out->len).len);
+    drop_raw(decoder, decoder->raw.len - (decoder->ended ? 0 : left));
+}
+
+/* Replaces `converted` with the next text. */
 static dj_status convert(dj_decoder *decoder, dj_error *error) {
     dj_buf_truncate(&decoder->converted, 0);
     decoder->served = 0;
-    dj_str raw = dj_buf_str(&decoder->raw);
-    size_t used = decoder->encoding == DJ_ENCODING_BYTES ? convert_bytes(decoder, raw) : convert_utf16(decoder, raw);
-    memmove(decoder->raw.ptr, raw.ptr + used, raw.len - used);
-    dj_buf_truncate(&decoder->raw, raw.len - used);
+    if (decoder->encoding != DJ_ENCODING_BYTES) {
+        convert_utf16(decoder);
+    } else if (!convert_stretches(decoder)) {
+        DJ_TRY(detect_charset(decoder, error));
+        convert_stretches(decoder);
+    }
     return dj_buf_check(&decoder->converted, error);
 }
 
@@ -200,6 +265,7 @@ static dj_status read_decoded(dj_reader *self, char *into, size_t capacity, size
             *got = clean_length(fresh, false);
             dj_buf_add(&decoder->raw, dj_str_from(fresh, *got));
             if (*got) {
+                remember(decoder, dj_str_slice(fresh, 0, *got));
                 return dj_buf_check(&decoder->raw, error);
             }
         }
@@ -245,6 +311,10 @@ static dj_status start(dj_decoder *decoder, dj_error *error) {
         return DJ_FAIL(error, DJ_INVALID, "is an archive, not a log; import it, or unpack it and name a log inside");
     }
     decoder->encoding = dj_encoding_of(head);
+    if (decoder->encoding != DJ_ENCODING_BYTES) {
+        const char *name = decoder->encoding == DJ_ENCODING_UTF16_BIG ? "UTF-16BE" : "UTF-16LE";
+        DJ_TRY(dj_charset_open(&decoder->charset, name, error));
+    }
     bool only_nuls = head.len && head.ptr[0] == '\0' && memcmp(head.ptr, head.ptr + 1, head.len - 1) == 0;
     DJ_TRY(convert(decoder, error));
     dj_str text = dj_buf_str(&decoder->converted);
@@ -279,7 +349,8 @@ dj_reader *dj_decoder_reader(dj_decoder *decoder) {
 void dj_decoder_close(dj_decoder *decoder) {
     if (decoder) {
         dj_unpacker_close(decoder->unpacker);
-        dj_codepage_free(&decoder->codepage);
+        dj_charset_close(&decoder->charset);
+        dj_buf_free(&decoder->recent);
         dj_buf_free(&decoder->packed_head);
         dj_buf_free(&decoder->converted);
         dj_buf_free(&decoder->raw);

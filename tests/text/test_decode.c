@@ -1,6 +1,8 @@
 #include <archive.h>
 #include <archive_entry.h>
+#include <iconv.h>
 
+#include "base/utf8.h"
 #include "support/check.h"
 #include "text/decode.h"
 #include "text/unpack.h"
@@ -55,23 +57,70 @@ static void utf8_is_kept_without_marks_and_nuls(void **state) {
     check_decodes(DJ_STR("appended by PowerShell:\n\xFF\xFEn\0o\0\n\0"), "appended by PowerShell:\nno\n");
 }
 
-static void utf16_needs_no_mark(void **state) {
+static void utf16_is_converted(void **state) {
     (void)state;
     check_decodes(DJ_STR("\xFF\xFEn\0\xE9\0=\xD8\0\xDE\n\0"), "né😀\n");
     check_decodes(DJ_STR("\xFE\xFF\0n\0\xE9\xD8=\0\n"), "né\uFFFD\n");
-    check_decodes(DJ_STR("n\0\xE9\0\n\0"), "né\n");
-    check_decodes(DJ_STR("\0n\0\xE9\0\n"), "né\n");
 }
 
-static void code_pages_are_told_apart(void **state) {
+static void utf16_with_no_mark_keeps_its_ascii(void **state) {
     (void)state;
-    check_decodes(DJ_STR("\x93symbole\x94 non r\xE9solu\n"), "“symbole” non résolu\n");
-    check_decodes(DJ_STR("nicht aufgel\x94stes Symbol f\x81r\n"), "nicht aufgelöstes Symbol für\n");
-    check_decodes(DJ_STR("C1083: \xCD\xE5 \xF3\xE4\xE0\xE5\xF2\xF1\xFF\n"), "C1083: Не удается\n");
-    check_decodes(DJ_STR("C1083: \x8D\xA5 \xE3\xA4\xA0\xA5\xE2\xE1\xEF\n"), "C1083: Не удается\n");
-    check_decodes(DJ_STR("C1083: \xCE\xDE\xB7\xA8\xB4\xF2\xBF\xAA\n"), "C1083: 无法打开\n");
-    check_decodes(DJ_STR("C1083: \x82\xF0\x8A\x4A\x82\xAF\x82\xDC\x82\xB9\x82\xF1\n"), "C1083: を開けません\n");
-    check_decodes(DJ_STR("C1083: \xC6\xF7\xC7\xD4 \xC6\xC4\xC0\xCF\xC0\xBB\n"), "C1083: 포함 파일을\n");
+    check_decodes(DJ_STR("n\0o\0\n\0"), "no\n");
+    check_decodes(DJ_STR("\0n\0o\0\n"), "no\n");
+}
+
+/* The text, followed by `ending`, comes back whole from the character set. */
+static void check_round_trip(const char *charset, const char *text, const char *ending) {
+    char bytes[256];
+    dj_buf line = {0};
+    dj_buf_printf(&line, "%s%s", text, ending);
+    char *from = line.ptr;
+    char *to = bytes;
+    size_t left = line.len;
+    size_t room = sizeof bytes;
+    iconv_t encoder = iconv_open(charset, "UTF-8");
+    assert_int_equal(iconv(encoder, &from, &left, &to, &room), 0);
+    iconv_close(encoder);
+    check_decodes((dj_str){bytes, sizeof bytes - room}, line.ptr);
+    dj_buf_free(&line);
+}
+
+static void code_pages_are_converted_in_lines_of_any_length(void **state) {
+    (void)state;
+    static const char *const samples[][2] = {
+        {"CP1252", "LNK2019: symbole externe non résolu, référencé dans la fonction main"},
+        {"CP1251", "C1083: Не удается открыть файл включение"},
+        {"CP866", "C1083: Не удается открыть файл включение"},
+        {"CP936", "C1083: 无法打开包括文件"},
+        {"CP932", "C:\\src\\RING~1.C(1): ソース ファイルを開けません。"},
+        {"CP949", "C1083: 포함 파일을 열 수 없습니다."},
+    };
+    for (size_t i = 0; i < DJ_COUNT(samples); i++) {
+        check_round_trip(samples[i][0], samples[i][1], "\n");
+        check_round_trip(samples[i][0], samples[i][1], " ");
+    }
+}
+
+static void utf8_lines_survive_beside_a_code_page(void **state) {
+    (void)state;
+    check_decodes(DJ_STR("‘x’\nsymbole externe non r\xE9solu, r\xE9\x66\xE9renc\xE9 dans la fonction\n"),
+                  "‘x’\nsymbole externe non résolu, référencé dans la fonction\n");
+}
+
+/* uchardet does not know CP850, and these lines are too short for it anyway. */
+static void a_wrong_guess_keeps_the_ascii(void **state) {
+    (void)state;
+    dj_buf out = {0};
+    dj_buf ascii = {0};
+    dj_error error;
+    assert_ok(decode(DJ_STR("C2039: 'Case': n\xC6o \x82 um membro f\x81r C:\\a\n"), SIZE_MAX, &out, &error), &error);
+    assert_int_equal(dj_utf8_valid_length(dj_buf_str(&out)), out.len);
+    for (size_t i = 0; i < out.len; i++) {
+        dj_buf_add(&ascii, (dj_str){out.ptr + i, (signed char)out.ptr[i] > 0});
+    }
+    assert_str(dj_buf_str(&ascii), "C2039: 'Case': no  um membro fr C:\\a\n");
+    dj_buf_free(&ascii);
+    dj_buf_free(&out);
 }
 
 static void check_refused(dj_str bytes, const char *message) {
@@ -158,9 +207,15 @@ static void expansion_past_the_limit_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(utf8_is_kept_without_marks_and_nuls), cmocka_unit_test(utf16_needs_no_mark),
-        cmocka_unit_test(code_pages_are_told_apart),           cmocka_unit_test(what_is_not_text_is_refused),
-        cmocka_unit_test(a_cut_stream_gives_what_was_whole),   cmocka_unit_test(expansion_past_the_limit_is_refused),
+        cmocka_unit_test(utf8_is_kept_without_marks_and_nuls),
+        cmocka_unit_test(utf16_is_converted),
+        cmocka_unit_test(utf16_with_no_mark_keeps_its_ascii),
+        cmocka_unit_test(code_pages_are_converted_in_lines_of_any_length),
+        cmocka_unit_test(utf8_lines_survive_beside_a_code_page),
+        cmocka_unit_test(a_wrong_guess_keeps_the_ascii),
+        cmocka_unit_test(what_is_not_text_is_refused),
+        cmocka_unit_test(a_cut_stream_gives_what_was_whole),
+        cmocka_unit_test(expansion_past_the_limit_is_refused),
         cmocka_unit_test(a_small_file_is_decoded_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
