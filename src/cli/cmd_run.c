@@ -1,43 +1,37 @@
-/* run. Whatever goes wrong in here is said and passed over: only the command and its output decide the exit status. */
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+/* `dejafail run`. Our own failures are reported and passed over: the command and its output decide the exit status. */
 #include "cli/backend.h"
-#include "cli/child.h"
+#include "cli/capture.h"
 #include "cli/ci.h"
-#include "cli/progress.h"
-#include "cli/readable.h"
-#include "cli/relay.h"
+#include "cli/text_filter.h"
+#include "os/clock.h"
+#include "os/isolated.h"
+#include "os/user_folders.h"
 
 enum {
     TRANSCRIPT_MEMORY = 8 << 20,
-    LONGEST_AFTERMATH_SECONDS = 180,
+    LONGEST_EXPLAINING_SECONDS = 180,
     LONGEST_WAIT_MS = 9000, /* for servers and locks, in all; a build is promised 10 seconds at most */
 };
 
 typedef struct {
     dj_cli *cli;
     dj_transcript transcript;
-    dj_relay_result ended;
+    dj_subprocess_result ended;
     bool records;
-    size_t source;    /* of the answer: the first that has not failed */
+    size_t source;    /* the first of find_answer's sources that has not failed */
     int wait_left_ms; /* of LONGEST_WAIT_MS */
 } build;
 
-/* Allows one step to wait, and keeps a quarter back for the later ones. Gives the time for end_step. */
+/* Lets a step wait for three quarters of the time left, so that later steps get some. Gives its start, for end_step. */
 static double begin_step(const build *self) {
     self->cli->wait_limit_ms = self->wait_left_ms * 3 / 4 + 1;
-    return dj_clock();
+    return dj_os_clock();
 }
 
 /* Counts the step's time as waiting, up to what it was allowed. True if it took all that. */
 static bool end_step(build *self, double began) {
     int allowed_ms = self->cli->wait_limit_ms;
-    double taken_ms = (dj_clock() - began) * 1000;
+    double taken_ms = (dj_os_clock() - began) * 1000;
     int waited_ms = taken_ms < allowed_ms ? (int)taken_ms : allowed_ms;
     self->wait_left_ms -= waited_ms < self->wait_left_ms ? waited_ms : self->wait_left_ms;
     return waited_ms == allowed_ms;
@@ -52,11 +46,11 @@ static bool succeeded(dj_cli *cli, dj_status status, const dj_error *error, cons
 
 static dj_status match_transcript(const build *self, cJSON **result, dj_error *error) {
     dj_transcript_reader output = dj_transcript_reader_of(&self->transcript);
-    dj_readable text = dj_readable_of(&output.reader);
+    dj_text_filter text = dj_text_filter_of(&output.reader);
     dj_input input = {.name = self->cli->operands.items[0], .bytes = &text.reader};
     succeeded(self->cli, dj_backend_add_baselines(self->cli, error), error, "going on without that baseline");
     dj_status status = dj_backend_match(self->cli, &input, result, error);
-    dj_readable_free(&text);
+    dj_text_filter_free(&text);
     return status;
 }
 
@@ -64,7 +58,7 @@ static dj_status open_usual(dj_cli *cli, dj_error *error) {
     return dj_backend_open(cli, dj_cli_has(cli, "record") ? DJ_CLI_READ_OR_EMPTY : DJ_CLI_READ, error);
 }
 
-static dj_status open_bare(dj_cli *cli, dj_error *error) {
+static dj_status open_shipped_only(dj_cli *cli, dj_error *error) {
     return dj_kb_open(&(dj_kb_options){.no_builtin = dj_cli_has(cli, "no-builtin")}, &cli->kb, error);
 }
 
@@ -72,7 +66,7 @@ static dj_status open_local(dj_cli *cli, dj_error *error) {
     return dj_cli_open(cli, DJ_CLI_READ_OR_EMPTY, error);
 }
 
-static dj_status open_rules(dj_cli *cli, dj_error *error) {
+static dj_status open_rules_only(dj_cli *cli, dj_error *error) {
     return dj_cli_open(cli, DJ_CLI_NO_DATABASE, error);
 }
 
@@ -86,8 +80,8 @@ static cJSON *find_answer(build *self) {
     } sources[] = {
         {open_usual, true, "explaining the failure without it"},
         {open_local, dj_backend_is_remote(cli), "explaining the failure without it"},
-        {open_rules, true, NULL}, /* a bad rule was named above */
-        {open_bare, true, "the failure cannot be explained"},
+        {open_rules_only, true, NULL}, /* a bad rule was named above */
+        {open_shipped_only, true, "the failure cannot be explained"},
     };
     for (; self->source < DJ_COUNT(sources); self->source++) {
         if (!sources[self->source].applies) {
@@ -116,10 +110,10 @@ static dj_status record(const build *self, cJSON *answer, dj_error *error) {
     DJ_TRY(dj_backend_open(cli, DJ_CLI_CREATE, error));
     DJ_TRY(dj_backend_import_begin(cli, &options, &import, error));
     dj_transcript_reader output = dj_transcript_reader_of(&self->transcript);
-    dj_readable text = dj_readable_of(&output.reader);
+    dj_text_filter text = dj_text_filter_of(&output.reader);
     dj_input input = {.name = cli->operands.items[0], .bytes = &text.reader};
     dj_status stored = dj_kb_import_log(import, &input, &options.where, DJ_STR(""), error);
-    dj_readable_free(&text);
+    dj_text_filter_free(&text);
     cJSON *summary = NULL;
     dj_error later;
     dj_status ended = dj_backend_import_end(cli, import, &summary, stored == DJ_OK ? error : &later);
@@ -129,10 +123,10 @@ static dj_status record(const build *self, cJSON *answer, dj_error *error) {
 }
 
 static dj_status print_to_file(dj_cli *cli, const char *path, cJSON *answer, dj_error *error) {
-    cli->output = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (cli->output < 0) {
+    if (dj_os_open(path, DJ_OPEN_APPEND, &cli->output, error) != DJ_OK) {
         cJSON_Delete(answer);
-        return DJ_FAIL(error, DJ_IO, "%s: %s", path, strerror(errno));
+        dj_error_prefix(error, "%s", path);
+        return DJ_IO;
     }
     return dj_cli_print(cli, answer, dj_render_run, error);
 }
@@ -145,7 +139,7 @@ static dj_status print_answer(const build *self, cJSON *answer, dj_error *error)
         succeeded(cli, dj_cli_write(cli, dj_str_of(self->ended.mid_line ? "\n" : ""), error), error, "going on");
         return dj_cli_print(cli, answer, dj_render_run, error);
     }
-    cli->output = STDERR_FILENO;
+    cli->output = DJ_STDERR;
     dj_screen screen = dj_cli_screen(cli->output);
     dj_screen_newline(&screen);
     dj_render_run(&screen, answer);
@@ -157,14 +151,15 @@ static dj_status print_answer(const build *self, cJSON *answer, dj_error *error)
     return DJ_OK;
 }
 
-/* A log may be empty, or end as a passing one does. This is the line with which CI says that it failed all the same. */
+/* A failed command's log may be empty, or look like a passing one. Adds the line that GitHub Actions would print. */
 static void add_exit_status(build *self) {
-    dj_str line = dj_arena_printf(&self->cli->arena, "\nError: Process completed with exit code %d.\n",
-                                  WEXITSTATUS(self->ended.status));
+    dj_str line =
+        dj_arena_printf(&self->cli->arena, "\nError: Process completed with exit code %d.\n", self->ended.exit_code);
     dj_transcript_add(&self->transcript, dj_str_from(line, !self->ended.mid_line));
 }
 
-static void explain_failure(build *self) {
+static void explain_failure(void *context) {
+    build *self = context;
     dj_cli *cli = self->cli;
     dj_error error = {{0}};
     if (self->transcript.left_out) {
@@ -191,58 +186,40 @@ static void explain_failure(build *self) {
 }
 
 /* In a process of its own and for a limited time, so that not even a crash or a hang changes the build's result. */
-static bool explain_apart(build *self) {
-    int status = 0;
-    pid_t started = dj_child_fork(DJ_SIGNALS_ANY);
-    if (started == 0) {
-        alarm(LONGEST_AFTERMATH_SECONDS);
-        explain_failure(self);
-        exit(0);
-    }
-    if (started < 0) {
-        dj_cli_say(self->cli, "cannot explain the failure: %s", strerror(errno));
-        return false;
-    }
-    while (!dj_child_ended(&status)) {
-        dj_child_take_resize();
-        dj_child_poll(NULL, 0);
-    }
-    if (status != 0 && !dj_child_interrupted()) {
-        bool slow = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+static bool explain_isolated(build *self) {
+    dj_error error;
+    dj_isolated_outcome outcome = dj_os_call_isolated(explain_failure, self, LONGEST_EXPLAINING_SECONDS, &error);
+    if (outcome == DJ_ISOLATED_NOT_STARTED) {
+        dj_cli_say(self->cli, "cannot explain the failure: %s", error.message);
+    } else if (outcome != DJ_ISOLATED_RETURNED && !dj_os_was_interrupted()) {
         dj_cli_say(self->cli, "explaining the failure %s. The command's result stands",
-                   slow ? "took too long" : "broke down");
+                   outcome == DJ_ISOLATED_TIMED_OUT ? "took too long" : "broke down");
     }
-    return status == 0;
+    return outcome == DJ_ISOLATED_RETURNED;
 }
 
-static bool needs_explaining(int status) {
-    bool stopped = WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGPIPE);
-    return status != 0 && !stopped && !dj_child_interrupted();
-}
-
-static void conclude(build *self) {
-    int status = self->ended.status;
-    if (WIFSIGNALED(status)) { /* what a shell would have added to the log */
-        dj_transcript_add(&self->transcript, dj_str_of(strsignal(WTERMSIG(status))));
+static void report_failure(build *self) {
+    if (self->ended.signal) { /* what a shell would have added to the log */
+        dj_transcript_add(&self->transcript, dj_str_of(dj_os_signal_description(self->ended.signal)));
         dj_transcript_add(&self->transcript, DJ_STR("\n"));
     }
     dj_transcript_reader output = dj_transcript_reader_of(&self->transcript);
-    bool silent = dj_readable_is_blank(&output.reader);
+    bool silent = dj_text_filter_is_blank(&output.reader);
     if (silent && dj_str_is(dj_cli_format(self->cli), "text")) {
         dj_cli_say(self->cli, "%s exited with %d and printed nothing to explain", self->cli->operands.items[0].ptr,
-                   WEXITSTATUS(status));
+                   self->ended.exit_code);
         return;
     }
     if (silent) { /* a script waits for the answer */
         add_exit_status(self);
     }
-    double began = dj_clock();
-    if (!explain_apart(self) && self->records && !dj_child_interrupted()) {
+    double began = dj_os_clock();
+    if (!explain_isolated(self) && self->records && !dj_os_was_interrupted()) {
         self->cli->wait_limit_ms = LONGEST_WAIT_MS; /* the first try may have waited throughout */
         end_step(self, began);
         dj_cli_say(self->cli, "trying again without --record");
         self->records = false;
-        explain_apart(self);
+        explain_isolated(self);
     }
 }
 
@@ -258,16 +235,19 @@ static dj_status run(dj_cli *cli, dj_error *error) {
         .cli = cli,
         .records = dj_cli_has(cli, "record"),
         .wait_left_ms = LONGEST_WAIT_MS,
-        .transcript = {.folder = dj_str_or(dj_cli_variable("TMPDIR"), DJ_STR("/tmp")).ptr,
-                       .memory_limit = TRANSCRIPT_MEMORY},
+        .transcript = {.folder = dj_os_temporary_folder(), .memory_limit = TRANSCRIPT_MEMORY},
     };
-    self.ended = dj_relay(cli, arguments, &self.transcript);
-    if (needs_explaining(self.ended.status)) {
-        conclude(&self);
+    self.ended = dj_capture_command(cli, arguments, &self.transcript);
+    bool failed = self.ended.exit_code || self.ended.signal;
+    if (failed && !self.ended.cancelled && !dj_os_was_interrupted()) {
+        report_failure(&self);
     }
     dj_transcript_free(&self.transcript);
-    bool seems_to_pass = self.ended.status == 0 && self.ended.output_lost;
-    cli->exit_status = seems_to_pass ? DJ_EXIT_ERROR : dj_child_imitate(self.ended.status);
+    if (self.ended.signal) {
+        cli->exit_status = dj_os_die_of_signal(self.ended.signal);
+    } else {
+        cli->exit_status = !failed && self.ended.output_lost ? DJ_EXIT_ERROR : self.ended.exit_code;
+    }
     return DJ_OK;
 }
 

@@ -1,18 +1,12 @@
 #include "cli/progress.h"
 
-#include <time.h>
-#include <unistd.h>
-
+#include "os/clock.h"
+#include "os/environment.h"
+#include "os/terminal.h"
 #include "render/units.h"
 
 /* A quick import shows no progress at all. */
-static const double FIRST_DRAW = 0.5, REDRAW = 0.1;
-
-double dj_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
+static const double FIRST_DRAW_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 
 void dj_progress_describe(dj_buf *out, uint64_t bytes, uint64_t total, int64_t reports, double seconds) {
     bool measurable = bytes > 0 && bytes <= total;
@@ -28,26 +22,26 @@ void dj_progress_describe(dj_buf *out, uint64_t bytes, uint64_t total, int64_t r
 
 static void draw(void *context, uint64_t bytes, int64_t reports) {
     dj_progress *progress = context;
-    double now = dj_clock();
-    if (now - progress->started < FIRST_DRAW || now - progress->drawn < REDRAW) {
+    double now = dj_os_clock();
+    if (now - progress->started < FIRST_DRAW_SECONDS || now - progress->drawn < REDRAW_SECONDS) {
         return;
     }
     progress->drawn = now;
     dj_buf line = {0};
     dj_buf_puts(&line, "\rImporting: ");
     dj_progress_describe(&line, bytes, progress->total, reports, now - progress->started);
-    dj_buf_truncate(&line, dj_str_clip(dj_buf_str(&line), dj_cli_screen(STDERR_FILENO).width).len);
+    dj_buf_truncate(&line, dj_str_clip(dj_buf_str(&line), dj_cli_screen(DJ_STDERR).width).len);
     dj_buf_puts(&line, "\x1b[K");
-    dj_write_all(STDERR_FILENO, dj_buf_str(&line));
+    dj_os_write_all(DJ_STDERR, dj_buf_str(&line));
     dj_buf_free(&line);
     progress->cli->progress_shown = true;
 }
 
 void dj_progress_attach(dj_progress *progress, dj_cli *cli, uint64_t total, dj_import_options *options) {
-    *progress = (dj_progress){.cli = cli, .total = total, .started = dj_clock()};
+    *progress = (dj_progress){.cli = cli, .total = total, .started = dj_os_clock()};
     options->now = cli->now;
     options->dry_run = dj_cli_has(cli, "dry-run");
-    if (isatty(STDERR_FILENO) && !dj_str_is(dj_cli_variable("TERM"), "dumb")) {
+    if (dj_os_is_terminal(DJ_STDERR) && !dj_str_is(dj_os_variable("TERM"), "dumb")) {
         options->progress = draw;
         options->progress_context = progress;
     }

@@ -10,8 +10,6 @@ typedef struct {
     double started, drawn; /* seconds */
 } dj_progress;
 
-/* Seconds on a clock that never goes back. */
-double dj_clock(void);
 /* Starts the clock, and sets the options' `progress`, `now` and `dry_run`. */
 void dj_progress_attach(dj_progress *progress, dj_cli *cli, uint64_t total, dj_import_options *options);
 /* Appends, for example, "42% of 2.0 GB, 1,200 reports, 31.5 MB/s, 38 s left". */

@@ -1,25 +1,13 @@
 #include "cli/transcript.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-
-#include "cli/cli.h"
-
 static const uint64_t LARGEST_FILE = (uint64_t)2 << 30;
-enum { SHARE_OF_FREE_SPACE = 10 };
+enum { FREE_SPACE_DIVISOR = 10 }; /* the file may take a tenth of the free space */
 
 static void open_file(dj_transcript *self) {
-    char path[PATH_MAX];
-    struct statvfs disk;
-    snprintf(path, sizeof path, "%s/dejafail-XXXXXX", self->folder);
-    self->file = mkostemp(path, O_CLOEXEC);
-    if (self->file >= 0 && unlink(path) == 0 && fstatvfs(self->file, &disk) == 0) {
-        uint64_t share = (uint64_t)disk.f_bavail * disk.f_frsize / SHARE_OF_FREE_SPACE;
+    dj_error ignored;
+    self->tried_file = true;
+    if (dj_os_open_unnamed(self->folder, &self->file, &ignored) == DJ_OK) {
+        uint64_t share = dj_os_free_space(self->file) / FREE_SPACE_DIVISOR;
         self->file_limit = share < LARGEST_FILE ? share : LARGEST_FILE;
     }
 }
@@ -29,11 +17,12 @@ static void make_room(dj_transcript *self) {
     dj_str all = dj_buf_str(&self->recent);
     size_t line_end = dj_str_find_last_char(dj_str_slice(all, all.len / 4, all.len / 2), '\n');
     dj_str older = dj_str_slice(all, 0, line_end == DJ_ABSENT ? all.len / 2 : all.len / 4 + line_end + 1);
-    if (self->file == 0) {
+    if (!self->tried_file) {
         open_file(self);
     }
-    if (self->left_out == 0 && self->filed + older.len <= self->file_limit && dj_write_all(self->file, older) == 0) {
-        self->filed += older.len;
+    if (self->left_out == 0 && self->file_size + older.len <= self->file_limit &&
+        dj_os_write_all(self->file, older) == 0) {
+        self->file_size += older.len;
     } else {
         self->left_out += older.len;
     }
@@ -50,17 +39,16 @@ void dj_transcript_add(dj_transcript *transcript, dj_str bytes) {
 
 static dj_status read_transcript(dj_reader *reader, char *into, size_t capacity, size_t *got, dj_error *error) {
     dj_transcript_reader *self = (dj_transcript_reader *)reader;
-    uint64_t unread = self->transcript->filed - self->position;
+    uint64_t unread = self->transcript->file_size - self->position;
     DJ_TRY(dj_buf_check(&self->transcript->recent, error));
     if (unread == 0) {
         return self->recent.reader.read(&self->recent.reader, into, capacity, got, error);
     }
-    ssize_t count =
-        pread(self->transcript->file, into, unread < capacity ? (size_t)unread : capacity, (off_t)self->position);
-    if (count <= 0) {
-        return DJ_FAIL(error, DJ_IO, "cannot read back the output: %s", count ? strerror(errno) : "it was cut short");
+    size_t wanted = unread < capacity ? (size_t)unread : capacity;
+    if (dj_os_read_at(self->transcript->file, self->position, into, wanted, got, error) != DJ_OK) {
+        dj_error_prefix(error, "cannot read back the output");
+        return DJ_IO;
     }
-    *got = (size_t)count;
     self->position += *got;
     return DJ_OK;
 }
@@ -71,8 +59,8 @@ dj_transcript_reader dj_transcript_reader_of(const dj_transcript *transcript) {
 }
 
 void dj_transcript_free(dj_transcript *transcript) {
-    if (transcript->file > 0) {
-        close(transcript->file);
+    if (transcript->tried_file) {
+        dj_os_close(&transcript->file);
     }
     dj_buf_free(&transcript->recent);
 }

@@ -1,6 +1,6 @@
 /*
  * What a build printed, kept in bounded memory. The older part of a long output moves to a nameless temporary file.
- * Where that cannot be had, or would take much of the disk, that part is left out: keeping it must not harm the build.
+ * If that cannot be made, or would fill much of the disk, that part is left out: keeping it must not harm the build.
  */
 #ifndef DJ_CLI_TRANSCRIPT_H
 #define DJ_CLI_TRANSCRIPT_H
@@ -12,8 +12,9 @@ typedef struct {
     const char *folder; /* for the temporary file */
     size_t memory_limit;
     dj_buf recent;
-    int file; /* 0 until it is opened */
-    uint64_t filed;
+    bool tried_file;
+    dj_fd file; /* once `tried_file` is set */
+    uint64_t file_size;
     uint64_t file_limit;
     uint64_t left_out; /* bytes between the file and `recent` */
 } dj_transcript;

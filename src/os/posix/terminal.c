@@ -1,8 +1,9 @@
 #include "os/terminal.h"
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "os/environment.h"
 
 bool dj_os_is_terminal(dj_fd file) {
     return isatty(file);
@@ -14,7 +15,6 @@ size_t dj_os_terminal_width(dj_fd file) {
 }
 
 bool dj_os_terminal_is_utf8(void) {
-    dj_str locale =
-        dj_str_or(dj_str_of(getenv("LC_ALL")), dj_str_or(dj_str_of(getenv("LC_CTYPE")), dj_str_of(getenv("LANG"))));
+    dj_str locale = dj_str_or(dj_os_variable("LC_ALL"), dj_str_or(dj_os_variable("LC_CTYPE"), dj_os_variable("LANG")));
     return dj_str_has_nocase(locale, "utf-8") || dj_str_has_nocase(locale, "utf8");
 }

@@ -1,11 +1,11 @@
 #include "os/user_folders.h"
 
-#include <stdlib.h>
+#include "os/environment.h"
 
 /* The XDG Base Directory specification says to ignore a variable that holds a relative path. */
 static dj_str xdg_path(dj_arena *arena, const char *variable, const char *under_home, const char *name) {
-    dj_str folder = dj_str_of(getenv(variable));
-    dj_str home = dj_str_of(getenv("HOME"));
+    dj_str folder = dj_os_variable(variable);
+    dj_str home = dj_os_variable("HOME");
     if (dj_str_starts(folder, "/")) {
         return dj_arena_printf(arena, "%s/dejafail/%s", folder.ptr, name);
     }
@@ -21,5 +21,5 @@ dj_str dj_os_config_path(dj_arena *arena, const char *name) {
 }
 
 const char *dj_os_temporary_folder(void) {
-    return dj_str_or(dj_str_of(getenv("TMPDIR")), DJ_STR("/tmp")).ptr;
+    return dj_str_or(dj_os_variable("TMPDIR"), DJ_STR("/tmp")).ptr;
 }

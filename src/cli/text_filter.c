@@ -1,4 +1,4 @@
-#include "cli/readable.h"
+#include "cli/text_filter.h"
 
 #include "base/sniff.h"
 #include "base/utf8.h"
@@ -9,7 +9,7 @@ static bool starts_as_data(dj_str head) {
     return dj_packing_of(head) != DJ_PACKING_NONE || dj_is_binary(head);
 }
 
-/* A table of small numbers has its NULs where UTF-16 does, but control characters between them. */
+/* A binary table of 16-bit numbers has NULs where UTF-16 does. It differs in the control characters between them. */
 static bool is_utf16_text(dj_str head) {
     dj_encoding encoding = dj_encoding_of(dj_str_slice(head, 0, SAMPLE));
     size_t high = encoding == DJ_ENCODING_UTF16_LITTLE;
@@ -33,7 +33,7 @@ static bool has_binary_byte(dj_str bytes) {
     return found;
 }
 
-/* Binary data seldom ends with a line feed, so a message may share its line. This is the longer end that is text. */
+/* Binary data seldom ends with a line feed, so a message may share its line. Gives the longer text at either end. */
 static dj_str text_beside_data(dj_str line) {
     size_t data_start = line.len;
     size_t data_end = 0;
@@ -76,8 +76,8 @@ static void add_text(dj_buf *out, dj_str lines) {
     }
 }
 
-/* Whole lines where it can. Of an endless line of data it leaves the end, where a message may follow. */
-static dj_str next_lines(const dj_readable *self, dj_str unread, size_t *used) {
+/* Takes whole lines if it can. Of a very long line of data it drops the first half, since a message may end it. */
+static dj_str next_lines(const dj_text_filter *self, dj_str unread, size_t *used) {
     size_t line_end = dj_str_find_last_char(unread, '\n');
     bool is_last = unread.len < PIECE;
     *used = is_last || line_end == DJ_ABSENT ? unread.len : line_end + 1;
@@ -89,7 +89,7 @@ static dj_str next_lines(const dj_readable *self, dj_str unread, size_t *used) {
 }
 
 /* Replaces `text` with that of the next piece of output, which may have none. */
-static dj_status sift_more(dj_readable *self, dj_error *error) {
+static dj_status filter_next_piece(dj_text_filter *self, dj_error *error) {
     DJ_TRY(dj_read_into(self->output, &self->unread, PIECE, error));
     dj_str unread = dj_buf_str(&self->unread);
     bool is_first = !self->started;
@@ -99,13 +99,13 @@ static dj_status sift_more(dj_readable *self, dj_error *error) {
     size_t used = 0;
     dj_str lines = next_lines(self, unread, &used);
     dj_buf_truncate(&self->text, 0);
-    dj_buf_putc(&self->text, ' '); /* served only where it hides a file format's mark, such as %PDF- */
+    dj_buf_putc(&self->text, ' '); /* skipped, unless it keeps a start such as %PDF- from looking like a file format */
     if (self->is_utf16 || !has_binary_byte(lines)) {
         dj_buf_add(&self->text, lines);
     } else {
         add_text(&self->text, lines);
     }
-    self->served = is_first && !self->is_utf16 && starts_as_data(dj_str_from(dj_buf_str(&self->text), 1)) ? 0 : 1;
+    self->position = is_first && !self->is_utf16 && starts_as_data(dj_str_from(dj_buf_str(&self->text), 1)) ? 0 : 1;
     if (used) {
         memmove(self->unread.ptr, unread.ptr + used, unread.len - used);
         dj_buf_truncate(&self->unread, unread.len - used);
@@ -114,33 +114,33 @@ static dj_status sift_more(dj_readable *self, dj_error *error) {
 }
 
 static dj_status read_text(dj_reader *reader, char *into, size_t capacity, size_t *got, dj_error *error) {
-    dj_readable *self = (dj_readable *)reader;
-    while (self->served == self->text.len && !self->ended) {
-        DJ_TRY(sift_more(self, error));
+    dj_text_filter *self = (dj_text_filter *)reader;
+    while (self->position == self->text.len && !self->ended) {
+        DJ_TRY(filter_next_piece(self, error));
     }
-    dj_str piece = dj_str_slice(dj_str_from(dj_buf_str(&self->text), self->served), 0, capacity);
+    dj_str piece = dj_str_slice(dj_str_from(dj_buf_str(&self->text), self->position), 0, capacity);
     memcpy(into, piece.ptr, piece.len);
-    self->served += piece.len;
+    self->position += piece.len;
     *got = piece.len;
     return DJ_OK;
 }
 
-dj_readable dj_readable_of(dj_reader *output) {
-    return (dj_readable){.reader = {read_text}, .output = output};
+dj_text_filter dj_text_filter_of(dj_reader *output) {
+    return (dj_text_filter){.reader = {read_text}, .output = output};
 }
 
-bool dj_readable_is_blank(dj_reader *output) {
-    dj_readable self = dj_readable_of(output);
+bool dj_text_filter_is_blank(dj_reader *output) {
+    dj_text_filter self = dj_text_filter_of(output);
     dj_error error;
     bool blank = true;
     while (blank && !self.ended) {
-        blank = sift_more(&self, &error) == DJ_OK && dj_str_trim(dj_buf_str(&self.text)).len == 0;
+        blank = filter_next_piece(&self, &error) == DJ_OK && dj_str_trim(dj_buf_str(&self.text)).len == 0;
     }
-    dj_readable_free(&self);
+    dj_text_filter_free(&self);
     return blank;
 }
 
-void dj_readable_free(dj_readable *readable) {
-    dj_buf_free(&readable->unread);
-    dj_buf_free(&readable->text);
+void dj_text_filter_free(dj_text_filter *filter) {
+    dj_buf_free(&filter->unread);
+    dj_buf_free(&filter->text);
 }

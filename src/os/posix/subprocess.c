@@ -1,49 +1,54 @@
-#include "cli/relay.h"
+#include "os/subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "cli/child.h"
-#include "cli/progress.h"
+#include "os/clock.h"
+#include "os/posix/child.h"
 
 enum {
     CHANNELS = 2,
     CHUNK = 64 << 10,
-    LONGEST_HELD_LINE = 1 << 20,
     LATE_WAIT_MS = 200, /* for a `tee` or the like that outlives the command */
     LATE_READS = 256,
     STALLED_MS = 2000,
     NOT_EXECUTABLE = 126,
     NOT_FOUND = 127,
     LONGEST_SHEBANG = 256,
+    LONGEST_NOTICE = 1024,
 };
 
+/* A pipe or pseudo-terminal that carries one of the command's streams to us. */
 typedef struct {
-    int target;       /* our standard output or error */
-    int ours, theirs; /* the two ends; -1 when closed */
-    int failure;      /* the errno with which the target refused a write */
+    dj_fd target;       /* our standard output or error */
+    dj_fd ours, theirs; /* the two ends */
+    int failure;        /* the errno with which the target refused a write */
     bool mid_line;
-    dj_buf held; /* an unfinished line, which the other channel must not cut in the transcript */
 } channel;
 
 typedef struct {
-    dj_cli *cli;
-    dj_transcript *transcript; /* NULL once the command has ended */
+    dj_observer *observer;
+    bool observed; /* false while only a daemon that the command left behind is being served */
     channel channels[CHANNELS];
     bool shared; /* both streams go to one place, so the first channel carries both, in their true order */
-} relay;
+} subprocess;
 
-static void close_end(int *end) {
-    if (*end >= 0) {
-        close(*end);
-    }
-    *end = -1;
+static DJ_PRINTF(2, 3) void say(dj_observer *observer, const char *format, ...) {
+    char message[LONGEST_NOTICE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    observer->notice(observer, message);
 }
 
 static void copy_window_size(const channel *self) {
@@ -53,7 +58,8 @@ static void copy_window_size(const channel *self) {
     }
 }
 
-/* The command keeps the real terminal for input, Ctrl-C and job control. This one only makes it print colours. */
+/* The command keeps the real terminal for input, Ctrl-C and job control. A pseudo-terminal for its output
+ * makes it print colours. */
 static bool open_terminal(channel *self) {
     struct termios modes;
     self->ours = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
@@ -61,8 +67,8 @@ static bool open_terminal(channel *self) {
         self->ours >= 0 && grantpt(self->ours) == 0 && unlockpt(self->ours) == 0 ? ptsname(self->ours) : NULL;
     self->theirs = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
     if (self->theirs < 0 || tcgetattr(self->target, &modes) != 0) {
-        close_end(&self->ours);
-        close_end(&self->theirs);
+        dj_os_close(&self->ours);
+        dj_os_close(&self->theirs);
         return false;
     }
     modes.c_oflag &= ~(tcflag_t)OPOST; /* the real terminal adds the carriage returns */
@@ -85,14 +91,15 @@ static bool open_channel(channel *self) {
 }
 
 static bool streams_are_one(void) {
-    struct stat output;
-    struct stat errors;
-    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 && output.st_dev == errors.st_dev &&
-           output.st_ino == errors.st_ino;
+    dj_path_info output;
+    dj_path_info errors;
+    dj_error ignored;
+    return dj_os_fstat(DJ_STDOUT, &output, &ignored) == DJ_OK && dj_os_fstat(DJ_STDERR, &errors, &ignored) == DJ_OK &&
+           dj_os_is_same_file(output, errors);
 }
 
-/* A script that is there but "does not exist" names an interpreter that does not, often through a Windows line end. */
-static bool say_bad_interpreter(dj_cli *cli, const char *script) {
+/* exec also gives ENOENT for a script whose interpreter is missing, as when its first line is "#!/bin/sh\r". */
+static bool say_bad_interpreter(dj_observer *observer, const char *script) {
     char head[LONGEST_SHEBANG] = "";
     int file = open(script, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
@@ -103,61 +110,46 @@ static bool say_bad_interpreter(dj_cli *cli, const char *script) {
     if (is_script) {
         const char *name = head + 2 + strspn(head + 2, " \t");
         size_t length = strcspn(name, " \t\r\n");
-        dj_cli_say(cli, "%s: %.*s%s: bad interpreter: %s", script, (int)length, name, name[length] == '\r' ? "^M" : "",
-                   strerror(ENOENT));
+        say(observer, "%s: %.*s%s: bad interpreter: %s", script, (int)length, name, name[length] == '\r' ? "^M" : "",
+            strerror(ENOENT));
     }
     return is_script;
 }
 
-static _Noreturn void execute(dj_cli *cli, char *const *arguments) {
+static _Noreturn void execute(dj_observer *observer, char *const *arguments) {
     execvp(arguments[0], arguments);
     int cause = errno;
     if (cause == ENOENT && !strchr(arguments[0], '/')) {
-        dj_cli_say(cli, "%s: command not found", arguments[0]);
-    } else if (cause != ENOENT || !say_bad_interpreter(cli, arguments[0])) {
-        dj_cli_say(cli, "%s: %s", arguments[0], strerror(cause));
+        say(observer, "%s: command not found", arguments[0]);
+    } else if (cause != ENOENT || !say_bad_interpreter(observer, arguments[0])) {
+        say(observer, "%s: %s", arguments[0], strerror(cause));
     }
     _exit(cause == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
 }
 
-static void start(relay *self, char *const *arguments) {
+static void start(subprocess *self, char *const *arguments) {
     channel *output = &self->channels[0];
     channel *errors = self->shared ? output : &self->channels[1];
     bool opened = open_channel(output) && (self->shared || open_channel(errors));
     pid_t started = opened ? dj_child_fork(DJ_SIGNALS_ONCE) : -1;
     if (started < 0) {
-        dj_cli_say(self->cli, "cannot watch the command (%s), so it runs alone", strerror(errno));
+        say(self->observer, "cannot watch the command (%s), so it runs alone", strerror(errno));
         if (opened) {
             dj_child_restore_signals();
         }
-        execute(self->cli, arguments);
+        execute(self->observer, arguments);
     }
     if (started == 0) {
         dup2(output->theirs, STDOUT_FILENO);
         dup2(errors->theirs, STDERR_FILENO);
-        execute(self->cli, arguments);
+        execute(self->observer, arguments);
     }
-    close_end(&output->theirs);
-    close_end(&errors->theirs);
+    dj_os_close(&output->theirs);
+    dj_os_close(&errors->theirs);
 }
 
-static void release_held(channel *from, dj_transcript *transcript) {
-    dj_transcript_add(transcript, dj_buf_str(&from->held));
-    dj_buf_truncate(&from->held, 0);
-}
-
-static void transcribe(channel *from, dj_str bytes, dj_transcript *transcript) {
-    size_t line_end = dj_str_find_last_char(bytes, '\n');
-    size_t whole = line_end == DJ_ABSENT ? 0 : line_end + 1;
-    if (whole || from->held.len > LONGEST_HELD_LINE) {
-        release_held(from, transcript);
-        dj_transcript_add(transcript, dj_str_slice(bytes, 0, whole));
-    }
-    dj_buf_add(&from->held, dj_str_from(bytes, whole));
-}
-
-/* As dj_write_all, but a reader that takes nothing cannot keep us alive once the command was told to stop, and has. */
-static int pass_on(int target, dj_str bytes) {
+/* As dj_os_write_all. But once an interrupted command has ended, it gives up on a reader that takes nothing. */
+static int forward_bytes(int target, dj_str bytes) {
     while (bytes.len) {
         bool leaving = dj_child_was_stopped();
         int ready = poll(&(struct pollfd){.fd = target, .events = POLLOUT}, 1, STALLED_MS);
@@ -174,91 +166,95 @@ static int pass_on(int target, dj_str bytes) {
     return 0;
 }
 
-static void pass_chunk(relay *self, channel *from) {
+static void forward_chunk(subprocess *self, channel *from) {
     char chunk[CHUNK];
     ssize_t count = read(from->ours, chunk, sizeof chunk);
     if (count <= 0) {
         if (count == 0 || errno != EINTR) { /* a terminal gives EIO at its end */
-            close_end(&from->ours);
+            dj_os_close(&from->ours);
         }
         return;
     }
     dj_str bytes = {chunk, (size_t)count};
-    int failure = from->failure ? 0 : pass_on(from->target, bytes);
+    int failure = from->failure ? 0 : forward_bytes(from->target, bytes);
     from->mid_line = !dj_str_ends(bytes, "\n");
     if (failure == EPIPE) {
-        close_end(&from->ours); /* so the command meets the closed pipe, as it would have without us */
+        dj_os_close(&from->ours); /* so the command meets the closed pipe, as it would have without us */
     } else if (failure) {
         from->failure = failure;
-        dj_cli_say(self->cli, "cannot pass on the command's output: %s", strerror(failure));
+        say(self->observer, "cannot pass on the command's output: %s", strerror(failure));
     }
-    if (self->transcript) {
-        transcribe(from, bytes, self->transcript);
+    if (self->observed) {
+        self->observer->output(self->observer, from->target, bytes);
     }
 }
 
-static bool is_open(const relay *self) {
+static bool is_open(const subprocess *self) {
     return self->channels[0].ours >= 0 || self->channels[1].ours >= 0;
 }
 
 /* Waits for output, the child's end or, if `limit_ms` is not negative, that long. Gives the milliseconds waited. */
-static int pass_ready(relay *self, int limit_ms) {
+static int forward_ready(subprocess *self, int limit_ms) {
     struct pollfd watched[CHANNELS] = {{self->channels[0].ours, POLLIN, 0}, {self->channels[1].ours, POLLIN, 0}};
-    double before = dj_clock();
+    double before = dj_os_clock();
     int ready = limit_ms < 0 ? dj_child_poll(watched, CHANNELS) : poll(watched, CHANNELS, limit_ms);
-    int waited = (int)((dj_clock() - before) * 1000);
+    int waited = (int)((dj_os_clock() - before) * 1000);
     bool resized = dj_child_take_resize();
     for (size_t i = 0; i < CHANNELS; i++) {
         if (resized) {
             copy_window_size(&self->channels[i]);
         }
         if (ready > 0 && watched[i].revents) {
-            pass_chunk(self, &self->channels[i]);
+            forward_chunk(self, &self->channels[i]);
         }
     }
     return waited;
 }
 
-/* A daemon that the command left behind must neither hold us up nor die of a closed pipe, so a copy of us serves it. */
-static void serve_leftovers(relay *self) {
+/*
+ * A daemon that the command started may still hold the channels open. It must neither delay our exit nor die of a
+ * closed pipe, so a copy of this process stays behind to forward its output.
+ */
+static void serve_daemons(subprocess *self) {
     if (!is_open(self) || fork() != 0) {
         return;
     }
     dj_child_restore_signals();
     close(STDIN_FILENO);
-    dj_transcript_free(self->transcript);
-    self->transcript = NULL;
+    self->observer->release(self->observer);
+    self->observed = false;
     while (is_open(self)) {
-        pass_ready(self, -1);
+        forward_ready(self, -1);
     }
     _exit(0);
 }
 
-dj_relay_result dj_relay(dj_cli *cli, char *const *arguments, dj_transcript *transcript) {
-    relay self = {
-        .cli = cli,
-        .transcript = transcript,
-        .channels = {{.target = STDOUT_FILENO, .ours = -1, .theirs = -1},
-                     {.target = STDERR_FILENO, .ours = -1, .theirs = -1}},
+dj_subprocess_result dj_os_run_subprocess(char *const *arguments, dj_observer *observer) {
+    subprocess self = {
+        .observer = observer,
+        .observed = true,
+        .channels = {{.target = DJ_STDOUT, .ours = DJ_NO_FD, .theirs = DJ_NO_FD},
+                     {.target = DJ_STDERR, .ours = DJ_NO_FD, .theirs = DJ_NO_FD}},
         .shared = streams_are_one(),
     };
-    dj_relay_result result = {0};
+    int status = 0;
     start(&self, arguments);
-    while (!dj_child_ended(&result.status)) {
-        pass_ready(&self, -1);
+    while (!dj_child_ended(&status)) {
+        forward_ready(&self, -1);
     }
     for (int left_ms = LATE_WAIT_MS, reads = 0; is_open(&self) && left_ms > 0 && reads < LATE_READS; reads++) {
-        left_ms -= pass_ready(&self, left_ms);
+        left_ms -= forward_ready(&self, left_ms);
     }
-    serve_leftovers(&self);
-    for (channel *each = self.channels; each < self.channels + CHANNELS; each++) {
-        dj_buf_puts(&each->held, each->held.len ? "\n" : "");
-        release_held(each, transcript);
-        dj_buf_free(&each->held);
-        close_end(&each->ours);
-    }
-    int errors_failure = self.channels[1].failure; /* EBADF is from 2>&-, which asks for the loss */
-    result.output_lost = self.channels[0].failure || (errors_failure && errors_failure != EBADF);
-    result.mid_line = self.channels[0].mid_line;
-    return result;
+    serve_daemons(&self);
+    dj_os_close(&self.channels[0].ours);
+    dj_os_close(&self.channels[1].ours);
+    int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    int errors_failure = self.channels[1].failure; /* EBADF comes from 2>&-, which asks for the loss */
+    return (dj_subprocess_result){
+        .exit_code = signal_number ? 0 : WEXITSTATUS(status),
+        .signal = signal_number,
+        .cancelled = signal_number == SIGINT || signal_number == SIGPIPE,
+        .mid_line = self.channels[0].mid_line,
+        .output_lost = self.channels[0].failure || (errors_failure && errors_failure != EBADF),
+    };
 }

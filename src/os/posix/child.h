@@ -1,14 +1,14 @@
 /* One child process at a time, which gets the signals that were meant for us. */
-#ifndef DJ_CLI_CHILD_H
-#define DJ_CLI_CHILD_H
+#ifndef DJ_OS_POSIX_CHILD_H
+#define DJ_OS_POSIX_CHILD_H
 
 #include <poll.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
 typedef enum {
-    DJ_SIGNALS_ANY,  /* one that our process group gets may reach the child twice */
-    DJ_SIGNALS_ONCE, /* as if the child ran alone */
+    DJ_SIGNALS_MAY_REPEAT, /* a signal to our process group may reach the child twice: directly, and through us */
+    DJ_SIGNALS_ONCE,       /* each arrives once, as if the child ran alone */
 } dj_child_signals;
 
 /* As fork. The child has the signal handling that we started with, and is killed if we are. */
@@ -19,13 +19,9 @@ int dj_child_poll(struct pollfd *descriptors, size_t count);
 bool dj_child_ended(int *status);
 /* Whether the window changed size since the last call. */
 bool dj_child_take_resize(void);
-/* Whether someone asked us to stop, as Ctrl-C does. */
-bool dj_child_interrupted(void);
-/* Whether, besides, the child has ended. */
+/* Whether the child has ended after someone asked us to stop, as Ctrl-C does. */
 bool dj_child_was_stopped(void);
 /* Gives up our handling of signals, in a process that is to go on without a child. */
 void dj_child_restore_signals(void);
-/* Gives the exit status for a status from waitpid. If that is a signal, dies of it instead. */
-int dj_child_imitate(int status);
 
 #endif

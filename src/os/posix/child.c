@@ -1,4 +1,4 @@
-#include "cli/child.h"
+#include "os/posix/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,23 +11,24 @@
 #endif
 
 #include "base/error.h"
-#include "cli/witness.h"
+#include "os/posix/group_signals.h"
+#include "os/subprocess.h"
 
 enum { KILLED_BY_SIGNAL = 128 };
 
 static const int handled[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH, SIGCHLD};
-enum { PASSED_ON = DJ_COUNT(handled) - 2 }; /* all but the last two */
+enum { FORWARDED = DJ_COUNT(handled) - 2 }; /* all but the last two */
 
 /* Signal handlers have no other way to reach these. */
 static volatile sig_atomic_t child, exited, interrupted, resized;
-static struct sigaction first_actions[DJ_COUNT(handled)];
-static sigset_t first_mask;
+static struct sigaction original_actions[DJ_COUNT(handled)];
+static sigset_t original_mask;
 static bool installed;
 
-/* A second Ctrl-C or SIGTERM makes many tools skip their clean-up. */
-static bool child_has_it(int number, const siginfo_t *about) {
+/* Such a signal is not forwarded, because a second Ctrl-C or SIGTERM makes many tools skip their clean-up. */
+static bool child_got_it_too(int number, const siginfo_t *about) {
     bool from_keyboard = (number == SIGINT || number == SIGQUIT) && about->si_pid == 0 && about->si_code != SI_USER;
-    return (dj_witness_saw(number) || from_keyboard) && getpgid(child) == getpgrp();
+    return (dj_group_signals_include(number) || from_keyboard) && getpgid(child) == getpgrp();
 }
 
 static bool child_has_exited(void) {
@@ -44,7 +45,7 @@ static void on_signal(int number, siginfo_t *about, void *unused) {
         exited |= child_has_exited();
     } else {
         interrupted |= number != SIGUSR1 && number != SIGUSR2;
-        if (child > 0 && !child_has_it(number, about)) {
+        if (child > 0 && !child_got_it_too(number, about)) {
             kill(child, number);
         }
     }
@@ -55,8 +56,8 @@ static void install(void) {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < DJ_COUNT(handled); i++) {
-        sigaction(handled[i], NULL, &first_actions[i]);
-        if (first_actions[i].sa_handler != SIG_IGN || handled[i] == SIGCHLD) {
+        sigaction(handled[i], NULL, &original_actions[i]);
+        if (original_actions[i].sa_handler != SIG_IGN || handled[i] == SIGCHLD) {
             sigaction(handled[i], &action, NULL);
         }
     }
@@ -65,21 +66,24 @@ static void install(void) {
 
 void dj_child_restore_signals(void) {
     for (size_t i = 0; i < DJ_COUNT(handled); i++) {
-        sigaction(handled[i], &first_actions[i], NULL);
+        sigaction(handled[i], &original_actions[i], NULL);
     }
-    sigprocmask(SIG_SETMASK, &first_mask, NULL);
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
     exited = interrupted = 0;
 }
 
-/* The child must be in the group before the witness is, and must not start its work until the witness listens. */
-static pid_t fork_with_witness(void) {
+/*
+ * The child is forked first, so that any signal that the watching shell gets has reached the child too. It then waits
+ * at a pipe until that shell is ready.
+ */
+static pid_t fork_and_watch_group(void) {
     int gate[2];
     if (pipe2(gate, O_CLOEXEC) != 0) {
         return -1;
     }
     pid_t started = fork();
     if (started > 0) {
-        dj_witness_start(handled, PASSED_ON);
+        dj_group_signals_watch(handled, FORWARDED);
     }
     close(gate[1]);
     if (started == 0) {
@@ -94,16 +98,16 @@ pid_t dj_child_fork(dj_child_signals signals) {
     sigset_t mask;
     sigfillset(&mask);
     /* Signals wait until the handler knows whom to pass them to. */
-    sigprocmask(SIG_BLOCK, &mask, installed ? NULL : &first_mask);
+    sigprocmask(SIG_BLOCK, &mask, installed ? NULL : &original_mask);
     if (!installed) {
         install();
     }
-    pid_t started = signals == DJ_SIGNALS_ONCE ? fork_with_witness() : fork();
+    pid_t started = signals == DJ_SIGNALS_ONCE ? fork_and_watch_group() : fork();
     if (started == 0) {
 #ifdef __linux__
         prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-        if (getppid() != parent) { /* it was killed before that took hold */
+        if (getppid() != parent) { /* the parent was killed before that setting took effect */
             raise(SIGKILL);
         }
         dj_child_restore_signals();
@@ -112,7 +116,7 @@ pid_t dj_child_fork(dj_child_signals signals) {
     int cause = errno;
     child = started;
     exited = 0;
-    mask = first_mask;
+    mask = original_mask;
     sigdelset(&mask, SIGCHLD);
     sigprocmask(SIG_SETMASK, &mask, NULL);
     errno = cause;
@@ -134,7 +138,7 @@ bool dj_child_ended(int *status) {
         return false;
     }
     child = 0;
-    dj_witness_stop();
+    dj_group_signals_stop();
     return true;
 }
 
@@ -148,19 +152,20 @@ bool dj_child_was_stopped(void) {
     return interrupted && exited;
 }
 
-bool dj_child_interrupted(void) {
+bool dj_os_was_interrupted(void) {
     return interrupted;
 }
 
-int dj_child_imitate(int status) {
-    if (!WIFSIGNALED(status)) {
-        return WEXITSTATUS(status);
-    }
+const char *dj_os_signal_description(int signal_number) {
+    return strsignal(signal_number);
+}
+
+int dj_os_die_of_signal(int signal_number) {
     sigset_t none;
     sigemptyset(&none);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* our core file would replace the command's */
-    signal(WTERMSIG(status), SIG_DFL);
+    signal(signal_number, SIG_DFL);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    raise(WTERMSIG(status));
-    return KILLED_BY_SIGNAL + WTERMSIG(status);
+    raise(signal_number);
+    return KILLED_BY_SIGNAL + signal_number;
 }

@@ -1,4 +1,4 @@
-#include "cli/witness.h"
+#include "os/posix/group_signals.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -16,8 +16,8 @@ enum {
 };
 
 /*
- * Prints the number of each signal that it gets, and answers each line with 0. It is a shell and not a copy of us, or
- * `killall dejafail` would reach it and pass for a signal to the group.
+ * The shell prints the number of each signal that it gets, and answers each line from us with 0. A copy of this program
+ * would not do: `killall dejafail` would reach it too, and look like a signal to the group.
  */
 #define SCRIPT                                                                                                         \
     "do trap \"echo $n; trapped=1\" $n; done; "                                                                        \
@@ -26,9 +26,9 @@ enum {
 /* Signal handlers have no other way to reach these. */
 static volatile sig_atomic_t connection = -1;
 static sigset_t reported;
-static pid_t witness;
+static pid_t shell;
 
-static void hang_up(void) {
+static void disconnect(void) {
     int open_end = connection;
     connection = -1;
     if (open_end >= 0) {
@@ -36,8 +36,8 @@ static void hang_up(void) {
     }
 }
 
-/* Takes in all that the witness has got so far, however busy the machine is: its traps run before it answers. */
-static void catch_up(void) {
+/* Reads every signal that the shell has got so far. It runs its traps before it answers, however busy the machine. */
+static void read_reports(void) {
     int number = 0;
     char c = '\n';
     bool asked = send(connection, &c, 1, MSG_NOSIGNAL) == 1;
@@ -52,10 +52,10 @@ static void catch_up(void) {
             return;
         }
     }
-    hang_up();
+    disconnect();
 }
 
-static bool spawn_shell(char *script, int its_end) {
+static bool spawn_shell(char *script, int shell_end) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -64,17 +64,17 @@ static bool spawn_shell(char *script, int its_end) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    bool started = posix_spawn_file_actions_adddup2(&files, its_end, STDIN_FILENO) == 0 &&
-                   posix_spawn_file_actions_adddup2(&files, its_end, STDOUT_FILENO) == 0 &&
+    bool started = posix_spawn_file_actions_adddup2(&files, shell_end, STDIN_FILENO) == 0 &&
+                   posix_spawn_file_actions_adddup2(&files, shell_end, STDOUT_FILENO) == 0 &&
                    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
-                   posix_spawn(&witness, "/bin/sh", &files, &attributes, (char *[]){"sh", "-c", script, NULL},
+                   posix_spawn(&shell, "/bin/sh", &files, &attributes, (char *[]){"sh", "-c", script, NULL},
                                (char *[]){NULL}) == 0;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return started;
 }
 
-void dj_witness_start(const int *signals, size_t count) {
+void dj_group_signals_watch(const int *signals, size_t count) {
     dj_buf script = {0};
     int ends[2];
     dj_buf_puts(&script, "for n in");
@@ -84,20 +84,20 @@ void dj_witness_start(const int *signals, size_t count) {
     dj_buf_puts(&script, "; " SCRIPT);
     sigemptyset(&reported);
     if (script.status == DJ_OK && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
-        witness = spawn_shell(script.ptr, ends[1]) ? witness : 0;
+        shell = spawn_shell(script.ptr, ends[1]) ? shell : 0;
         close(ends[1]);
         connection = ends[0];
-        catch_up();
+        read_reports();
     }
     dj_buf_free(&script);
 }
 
-bool dj_witness_saw(int number) {
+bool dj_group_signals_include(int number) {
     if (connection < 0) {
         return false;
     }
     poll(NULL, 0, GRACE_MS);
-    catch_up();
+    read_reports();
     bool saw = sigismember(&reported, number) == 1;
     sigset_t pending;
     sigpending(&pending);
@@ -107,11 +107,11 @@ bool dj_witness_saw(int number) {
     return saw;
 }
 
-void dj_witness_stop(void) {
-    hang_up();
-    if (witness > 0) {
-        kill(witness, SIGKILL);
-        waitpid(witness, NULL, 0);
+void dj_group_signals_stop(void) {
+    disconnect();
+    if (shell > 0) {
+        kill(shell, SIGKILL);
+        waitpid(shell, NULL, 0);
     }
-    witness = 0;
+    shell = 0;
 }

@@ -1,0 +1,18 @@
+/* Calls a function apart from the rest of the program, so that a crash or a hang in it harms nothing else. */
+#ifndef DJ_OS_ISOLATED_H
+#define DJ_OS_ISOLATED_H
+
+#include "base/error.h"
+
+typedef enum {
+    DJ_ISOLATED_RETURNED,
+    DJ_ISOLATED_CRASHED, /* or was interrupted: see dj_os_was_interrupted */
+    DJ_ISOLATED_TIMED_OUT,
+    DJ_ISOLATED_NOT_STARTED, /* the error gives the cause */
+} dj_isolated_outcome;
+
+/* What the function changes in memory is lost afterwards. Call this while the program has only one thread. */
+dj_isolated_outcome dj_os_call_isolated(void (*function)(void *context), void *context, unsigned limit_seconds,
+                                        dj_error *error);
+
+#endif

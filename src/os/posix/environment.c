@@ -1,0 +1,7 @@
+#include "os/environment.h"
+
+#include <stdlib.h>
+
+dj_str dj_os_variable(const char *name) {
+    return dj_str_of(getenv(name));
+}
