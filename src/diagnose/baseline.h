@@ -4,6 +4,6 @@
 #include "diagnose/diagnose.h"
 
 /* Whether a passing run printed a line like this head of one. The baseline may be NULL. */
-bool dj_baseline_has(const dj_baseline *baseline, dj_str head);
+bool dj_baseline_has(const dj_baseline *baseline, dj_str trimmed);
 
 #endif

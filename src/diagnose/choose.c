@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "diagnose/describe.h"
+#include "diagnose/message_text.h"
 #include "diagnose/rank.h"
 #include "text/pieces.h"
 
@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct {
-    dj_log *log;
+    dj_chunk *chunk;
     dj_choice choice;
     dj_map seen; /* hashes of wordings, and fingerprints */
     dj_pick runners_up[MAX_RUNNERS_UP];
@@ -62,7 +62,7 @@ static bool differ(dj_str one, dj_str other) {
 }
 
 /* Whether the message may be another symptom of a failure that is listed already. */
-static bool may_follow_from(const dj_log *log, const dj_message *message, const dj_message *listed) {
+static bool may_follow_from(const dj_chunk *chunk, const dj_message *message, const dj_message *listed) {
     if (message->step != listed->step) { /* a later step misses what the failed one should have made */
         return message > listed &&
                (dj_str_is(message->kind, "missing-file") || dj_str_has(message->text, "No such file"));
@@ -73,13 +73,15 @@ static bool may_follow_from(const dj_log *log, const dj_message *message, const 
     if (message->is_joined && message->is_generic && !dj_str_is(listed->tool, "cmake")) { /* from a CMake script */
         return true;
     }
-    bool own_job = message->job && listed->job && message->job != listed->job &&
-                   !dj_str_equal(log->messages[message->job - 1].target, log->messages[listed->job - 1].target);
+    bool has_own_target = message->target_wrapper && listed->target_wrapper &&
+                          message->target_wrapper != listed->target_wrapper &&
+                          !dj_str_equal(chunk->messages[message->target_wrapper - 1].target,
+                                        chunk->messages[listed->target_wrapper - 1].target);
     if (may_be_outer_error(message) || message->weight < DJ_WEIGHT_SURE) {
-        return !own_job;
+        return !has_own_target;
     }
     if (listed->test.len && message->weight < DJ_WEIGHT_FATAL) {
-        return !own_job;
+        return !has_own_target;
     }
     if (message->file.len && listed->file.len) {
         bool same_file = dj_str_equal(message->file, listed->file);
@@ -88,18 +90,21 @@ static bool may_follow_from(const dj_log *log, const dj_message *message, const 
         }
         bool ended_unit = dj_str_is((message < listed ? message : listed)->kind, "missing-header");
         bool same_unit = same_file || (!ended_unit && (is_header(message->file) || is_header(listed->file)));
-        return message->section == listed->section ? same_unit : same_file && !own_job;
+        return message->section == listed->section ? same_unit : same_file && !has_own_target;
     }
     if (differ(message->target, listed->target) ||
         (is_about_library(message) && is_about_library(listed) && differ(message->subject, listed->subject))) {
         return false;
     }
-    int64_t lines = message > listed ? dj_log_number(log, message->first) - dj_log_number(log, listed->last)
-                                     : dj_log_number(log, listed->first) - dj_log_number(log, message->last);
+    int64_t lines = message > listed
+                        ? dj_chunk_line_number(chunk, message->first) - dj_chunk_line_number(chunk, listed->last)
+                        : dj_chunk_line_number(chunk, listed->first) - dj_chunk_line_number(chunk, message->last);
     bool are_fatal =
         message->weight >= DJ_WEIGHT_FATAL && listed->weight >= DJ_WEIGHT_FATAL && listed->weight < CERTAIN_WEIGHT;
-    bool siblings = message->rule == listed->rule || (are_fatal && !dj_str_equal(message->tool, listed->tool));
-    return message->section == listed->section && !siblings && (lines <= SAME_INCIDENT_LINES || message->job);
+    bool are_separate_errors =
+        message->rule == listed->rule || (are_fatal && !dj_str_equal(message->tool, listed->tool));
+    return message->section == listed->section && !are_separate_errors &&
+           (lines <= SAME_INCIDENT_LINES || message->target_wrapper);
 }
 
 static bool is_independent(const chooser *c, const dj_message *message) {
@@ -111,7 +116,7 @@ static bool is_independent(const chooser *c, const dj_message *message) {
         return false;
     }
     for (size_t i = 0; i < choice->picks.count && i < MAX_LISTED; i++) {
-        if (may_follow_from(c->log, message, choice->picks.items[i].message)) {
+        if (may_follow_from(c->chunk, message, choice->picks.items[i].message)) {
             return false;
         }
     }
@@ -121,19 +126,19 @@ static bool is_independent(const chooser *c, const dj_message *message) {
 /* Records the key, and says whether it is new. */
 static bool is_first(chooser *c, uint64_t key) {
     int64_t *count = dj_map_put(&c->seen, key);
-    c->log->arena.failed |= !count;
+    c->chunk->arena.failed |= !count;
     return count && ++*count == 1;
 }
 
 static uint64_t wording_hash(const dj_message *message) {
-    uint64_t hash = dj_str_hash(message->text, dj_str_hash(message->file, message->members));
-    return dj_str_hash(message->subject, dj_str_hash(message->test, message->members ? message->first : hash));
+    uint64_t hash = dj_str_hash(message->text, dj_str_hash(message->file, message->grouped));
+    return dj_str_hash(message->subject, dj_str_hash(message->test, message->grouped ? message->first : hash));
 }
 
 static bool is_good_runner_up(const chooser *c, const dj_message *message) {
     const dj_message *best = c->choice.ranked.items[0];
-    bool is_idle_guess = message->is_guess && !best->is_guess && (c->log->is_report || dj_is_discounted(message));
-    return c->runner_up_count < MAX_RUNNERS_UP && !is_idle_guess && message->score >= best->score - RUNNER_UP_MARGIN;
+    bool is_weak_guess = message->is_guess && !best->is_guess && (c->chunk->is_report || dj_is_discounted(message));
+    return c->runner_up_count < MAX_RUNNERS_UP && !is_weak_guess && message->score >= best->score - RUNNER_UP_MARGIN;
 }
 
 static void consider(chooser *c, const dj_message *message) {
@@ -145,11 +150,11 @@ static void consider(chooser *c, const dj_message *message) {
     bool is_signed = c->choice.picks.count <= MAX_LISTED;
     dj_pick pick = {.message = message, .independent = independent};
     if (is_signed) {
-        pick.signature = dj_message_sign(c->log, message);
+        pick.signature = dj_message_signature(c->chunk, message);
     }
     uint64_t fingerprint = pick.signature.fingerprint;
     if (independent && (!is_signed || is_first(c, fingerprint))) {
-        DJ_PUSH(&c->log->arena, &c->choice.picks, pick);
+        DJ_PUSH(&c->chunk->arena, &c->choice.picks, pick);
     } else if (!independent && !dj_map_get(&c->seen, fingerprint) && is_first(c, ~fingerprint)) {
         c->runners_up[c->runner_up_count++] = pick;
     }
@@ -161,17 +166,17 @@ static void add_runners_up(chooser *c) {
     choice->listed = choice->picks.count < MAX_LISTED ? choice->picks.count : MAX_LISTED;
     for (size_t i = 0; i < c->runner_up_count && choice->listed < MAX_LISTED; i++) {
         if (!dj_map_get(&c->seen, c->runners_up[i].signature.fingerprint)) {
-            DJ_PUSH(&c->log->arena, &choice->picks, c->runners_up[i]);
+            DJ_PUSH(&c->chunk->arena, &choice->picks, c->runners_up[i]);
             choice->listed = choice->picks.count;
         }
     }
 }
 
-dj_choice dj_choose(dj_log *log) {
-    chooser c = {.log = log};
-    for (size_t i = 0; i < log->message_count; i++) {
-        if (log->messages[i].role >= DJ_RULE_CAUSE && !log->messages[i].is_merged) {
-            DJ_PUSH(&log->arena, &c.choice.ranked, &log->messages[i]);
+dj_choice dj_choose(dj_chunk *chunk) {
+    chooser c = {.chunk = chunk};
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        if (chunk->messages[i].role >= DJ_RULE_CAUSE && !chunk->messages[i].is_merged) {
+            DJ_PUSH(&chunk->arena, &c.choice.ranked, &chunk->messages[i]);
         }
     }
     dj_message **ranked = c.choice.ranked.items;

@@ -2,7 +2,7 @@
 #ifndef DJ_DIAGNOSE_CHOOSE_H
 #define DJ_DIAGNOSE_CHOOSE_H
 
-#include "diagnose/log.h"
+#include "diagnose/chunk.h"
 #include "signature/signature.h"
 
 typedef struct {
@@ -18,6 +18,6 @@ typedef struct {
 } dj_choice;
 
 /* The lists are in the log's arena. */
-dj_choice dj_choose(dj_log *log);
+dj_choice dj_choose(dj_chunk *chunk);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef DJ_DIAGNOSE_COLLECT_H
 #define DJ_DIAGNOSE_COLLECT_H
 
-#include "diagnose/log.h"
+#include "diagnose/chunk.h"
 
 /* Finds the steps and the messages, and merges those that tell of one failure. */
-void dj_collect(dj_log *log);
+void dj_collect(dj_chunk *chunk);
 
 #endif

@@ -4,9 +4,7 @@
 
 #include "diagnose/choose.h"
 
-/* Its text is in the log's arena. */
-dj_signature dj_message_sign(dj_log *log, const dj_message *message);
 /* Fills all of the diagnosis but its excerpt. */
-void dj_describe(dj_log *log, const dj_choice *choice, dj_diagnosis *diagnosis);
+void dj_describe(dj_chunk *chunk, const dj_choice *choice, dj_diagnosis *diagnosis);
 
 #endif

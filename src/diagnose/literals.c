@@ -32,8 +32,8 @@ typedef struct {
     dj_str text;
     uint32_t key_offset;
     uint32_t value;
-    uint32_t next; /* in its bucket; an index plus one */
-    uint32_t twin; /* another entry with the same text and group */
+    uint32_t next;      /* in its bucket; an index plus one */
+    uint32_t duplicate; /* another entry with the same text and group */
     dj_literal_group group;
 } entry;
 
@@ -110,7 +110,7 @@ dj_literals *dj_literals_new(dj_arena *arena) {
     return dj_arena_alloc(arena, 1, sizeof(dj_literals));
 }
 
-static bool are_twins(const entry *a, const entry *b) {
+static bool are_duplicates(const entry *a, const entry *b) {
     return a->key == b->key && a->group == b->group && a->key_offset == b->key_offset &&
            (a->group == DJ_LITERAL_MARKER ? dj_str_equal : dj_str_equal_nocase)(a->text, b->text);
 }
@@ -122,17 +122,17 @@ static void add_entry(dj_literals *set, dj_arena *arena, entry item) {
         return;
     }
     entry *entries = set->entries.items;
-    while (*link && !are_twins(&entries[*link - 1], &item)) {
+    while (*link && !are_duplicates(&entries[*link - 1], &item)) {
         link = &entries[*link - 1].next;
     }
     if (*link) {
-        link = &entries[*link - 1].twin;
-        entries[set->entries.count - 1].twin = *link;
+        link = &entries[*link - 1].duplicate;
+        entries[set->entries.count - 1].duplicate = *link;
     }
     *link = (uint32_t)set->entries.count;
 }
 
-static void file_under(dj_literals *set, dj_arena *arena, const char *key, size_t kind, entry item) {
+static void add_under_key(dj_literals *set, dj_arena *arena, const char *key, size_t kind, entry item) {
     size_t length = key_lengths[kind];
     char padded[PADDING] = {0};
     memcpy(padded, key, length);
@@ -159,10 +159,10 @@ void dj_literals_add(dj_literals *set, dj_arena *arena, dj_str text, uint32_t va
             kind--;
         }
         item.key_offset = (uint32_t)rarest_offset(set, text, key_lengths[kind]);
-        file_under(set, arena, text.ptr + item.key_offset, kind, item);
+        add_under_key(set, arena, text.ptr + item.key_offset, kind, item);
     } else {
         for (char last = 0; text.len == DJ_LITERAL_MIN && last < 4; last++) {
-            file_under(set, arena, (char[GRAM]){text.ptr[0], text.ptr[1], text.ptr[2], last}, 0, item);
+            add_under_key(set, arena, (char[GRAM]){text.ptr[0], text.ptr[1], text.ptr[2], last}, 0, item);
         }
     }
 }
@@ -187,10 +187,11 @@ static void add_hits(const dj_literals *set, dj_str text, size_t at, uint64_t ke
         if (item->key != key || item->group == DJ_LITERAL_MARKER || !is_alike(place_of(item, text, at), item->text)) {
             continue;
         }
-        hits->has_alarm |= item->group == DJ_LITERAL_ALARM;
-        for (uint32_t twin = next; twin && hits->count < DJ_HITS_MAX; twin = entries[twin - 1].twin) {
+        hits->has_trigger |= item->group == DJ_LITERAL_TRIGGER;
+        for (uint32_t duplicate = next; duplicate && hits->count < DJ_HITS_MAX;
+             duplicate = entries[duplicate - 1].duplicate) {
             hits->items[hits->count++] =
-                (dj_hit){entries[twin - 1].value, (uint32_t)(at - item->key_offset), (uint32_t)item->text.len};
+                (dj_hit){entries[duplicate - 1].value, (uint32_t)(at - item->key_offset), (uint32_t)item->text.len};
         }
     }
 }
@@ -250,7 +251,7 @@ static void search_block(const dj_literals *set, dj_str text, size_t start, dj_h
 
 void dj_literals_find(const dj_literals *set, dj_str text, dj_hits *hits) {
     hits->count = 0;
-    hits->has_alarm = false;
+    hits->has_trigger = false;
     for (size_t start = 0; start + DJ_LITERAL_MIN <= text.len; start += BLOCK) {
         search_block(set, text, start, hits);
     }

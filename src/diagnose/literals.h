@@ -9,7 +9,7 @@ enum { DJ_LITERAL_MIN = 3, DJ_MARKER_MIN = 9, DJ_HITS_MAX = 256 };
 typedef struct dj_literals dj_literals;
 
 typedef enum {
-    DJ_LITERAL_ALARM,   /* a reason to look at a line */
+    DJ_LITERAL_TRIGGER, /* a reason to look at a line */
     DJ_LITERAL_PASSIVE, /* matters only in a line that is looked at anyway, as that of noise does */
     DJ_LITERAL_MARKER,  /* of a CI system: DJ_MARKER_MIN bytes or more, searched for apart, in its own letter case */
 } dj_literal_group;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     dj_hit items[DJ_HITS_MAX];
     size_t count;
-    bool has_alarm; /* among all of them */
+    bool has_trigger; /* among all of them */
 } dj_hits;
 
 /* The set lives in the arena, which records a failed allocation, and borrows each text. */

@@ -1,8 +1,8 @@
 #include "diagnose/rank.h"
 
 #include "diagnose/baseline.h"
-#include "diagnose/shapes.h"
-#include "text/paste.h"
+#include "diagnose/line_types.h"
+#include "text/prose.h"
 
 typedef enum {
     /* These discount a message. */
@@ -37,7 +37,7 @@ typedef enum {
 static const struct {
     int points;
     const char *phrase;
-} scale[EVIDENCE_COUNT] = {
+} evidence_table[EVIDENCE_COUNT] = {
     [IN_BASELINE] = {-70, "the passing run printed it too"},
     [IN_PASSED_JOB] = {-100, "the job passed"},
     [IN_PASSED_STEP] = {-100, "its step passed, and the step that failed has an error of its own"},
@@ -73,7 +73,7 @@ enum { DETAIL_WEIGHT = 38 }; /* a guess with a label, or with a position and a r
 
 static void note(dj_message *message, evidence found) {
     message->evidence |= 1U << found;
-    message->score += scale[found].points;
+    message->score += evidence_table[found].points;
 }
 
 static bool has(const dj_message *message, evidence found) {
@@ -92,15 +92,15 @@ static bool is_sure(const dj_message *message) {
     return message->weight >= DJ_WEIGHT_SURE;
 }
 
-static int64_t distance(const dj_log *log, const dj_message *from, const dj_message *to) {
-    return dj_log_number(log, to->first) - dj_log_number(log, from[from->members].last);
+static int64_t distance(const dj_chunk *chunk, const dj_message *from, const dj_message *to) {
+    return dj_chunk_line_number(chunk, to->first) - dj_chunk_line_number(chunk, from[from->grouped].last);
 }
 
-static void place_in_steps(dj_log *log) {
+static void place_in_steps(dj_chunk *chunk) {
     const dj_step *first_failed = NULL;
     uint32_t section = 0;
-    for (size_t i = 0; i < log->message_count; i++) {
-        dj_message *message = &log->messages[i];
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        dj_message *message = &chunk->messages[i];
         const dj_step *step = message->step;
         first_failed = !first_failed && step->state == DJ_STEP_FAILED ? step : first_failed;
         message->section = section;
@@ -108,172 +108,173 @@ static void place_in_steps(dj_log *log) {
         section += message->role == DJ_RULE_WRAPPER;
         if (step->state == DJ_STEP_FAILED) {
             note(message, IN_FAILED_STEP);
-        } else if (step->state == DJ_STEP_PASSED || log->failed_steps) {
-            bool is_ruled_out = step->state == DJ_STEP_PASSED && log->failed_step_explains;
-            note(message, log->ci_passed ? IN_PASSED_JOB : is_ruled_out ? IN_PASSED_STEP : OUTSIDE_FAILED_STEP);
+        } else if (step->state == DJ_STEP_PASSED || chunk->failed_steps) {
+            bool is_ruled_out = step->state == DJ_STEP_PASSED && chunk->failed_step_explains;
+            note(message, chunk->ci_passed ? IN_PASSED_JOB : is_ruled_out ? IN_PASSED_STEP : OUTSIDE_FAILED_STEP);
         }
         if (step->state == DJ_STEP_FAILED && step != first_failed) {
             note(message, IN_LATER_STEP);
         }
         if (message->role == DJ_RULE_WRAPPER && !dj_is_discounted(message)) {
-            log->shows_failure = true;
-            log->shows_success = false;
+            chunk->shows_failure = true;
+            chunk->shows_success = false;
         }
-        log->shows_success |= message->role == DJ_RULE_SUCCESS;
+        chunk->shows_success |= message->role == DJ_RULE_SUCCESS;
     }
-    log->shows_failure |= log->ci_failed;
+    chunk->shows_failure |= chunk->ci_failed;
 }
 
-static void attach(dj_log *log, dj_message *message, const dj_message *wrapper) {
-    if (wrapper->target.len && !message->job) {
-        message->job = (uint32_t)(wrapper - log->messages) + 1;
+static void attach(dj_chunk *chunk, dj_message *message, const dj_message *wrapper) {
+    if (wrapper->target.len && !message->target_wrapper) {
+        message->target_wrapper = (uint32_t)(wrapper - chunk->messages) + 1;
         message->target = dj_str_or(message->target, wrapper->target);
     }
 }
 
-static void weigh_what_precedes(dj_log *log) {
+static void weigh_what_precedes(dj_chunk *chunk) {
     const dj_message *wrapper = NULL; /* the nearest */
     const dj_message *pointer = NULL; /* the nearest that points below, until its output has ended */
-    for (size_t i = 0; i < log->message_count; i++) {
-        dj_message *message = &log->messages[i];
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        dj_message *message = &chunk->messages[i];
         if (message->role == DJ_RULE_WRAPPER) {
             wrapper = message;
             bool only_adds = pointer && pointer + 1 == message && !message->target.len;
             pointer = message->points_below ? message : only_adds ? pointer : NULL;
         } else if (is_candidate(message)) {
-            if (pointer && pointer->step == message->step && distance(log, pointer, message) <= POINTING_REACH) {
-                attach(log, message, pointer);
-                if (is_sure(message) || distance(log, pointer, message) <= NEAR) {
+            if (pointer && pointer->step == message->step && distance(chunk, pointer, message) <= POINTING_REACH) {
+                attach(chunk, message, pointer);
+                if (is_sure(message) || distance(chunk, pointer, message) <= NEAR) {
                     note(message, POINTED_TO);
                 }
             } else if (wrapper && wrapper->step == message->step && !is_sure(message) &&
-                       distance(log, wrapper, message) <= CLUSTER_GAP) {
+                       distance(chunk, wrapper, message) <= CLUSTER_GAP) {
                 note(message, FOLLOWS_WRAPPER);
             }
         }
     }
 }
 
-static bool shows_progress(dj_log *log, size_t index) {
-    if (!(log->marks[index] & DJ_MARK_JUDGED)) {
-        dj_str head = dj_log_head(log, index);
-        bool does = dj_is_progress(head) || dj_is_passing_test(head) || dj_str_starts(head, "[INFO] ");
-        log->marks[index] |= DJ_MARK_JUDGED | (does ? DJ_MARK_PROGRESS : 0);
+static bool shows_progress(dj_chunk *chunk, size_t index) {
+    if (!(chunk->marks[index] & DJ_MARK_PROGRESS_CHECKED)) {
+        dj_str trimmed = dj_chunk_trimmed(chunk, index);
+        bool does = dj_is_progress(trimmed) || dj_is_passing_test(trimmed) || dj_str_starts(trimmed, "[INFO] ");
+        chunk->marks[index] |= DJ_MARK_PROGRESS_CHECKED | (does ? DJ_MARK_PROGRESS : 0);
     }
-    return log->marks[index] & DJ_MARK_PROGRESS;
+    return chunk->marks[index] & DJ_MARK_PROGRESS;
 }
 
 /* A compiler's or a test's error stands however long the rest takes. Others stop the work, or did not matter. */
-static bool went_on(dj_log *log, const dj_message *message, size_t end) {
+static bool went_on(dj_chunk *chunk, const dj_message *message, size_t end) {
     size_t progress = 0;
-    size_t first = message[message->members].last + 1;
-    if (message->test.len || message->members || (message->file.len && message->opening >= message->first)) {
+    size_t first = message[message->grouped].last + 1;
+    if (message->test.len || message->grouped || (message->file.len && message->opening >= message->first)) {
         return false;
     }
     for (size_t i = first; i < end && i < first + NEAR && progress < ENOUGH_PROGRESS; i++) {
-        progress += shows_progress(log, i);
+        progress += shows_progress(chunk, i);
     }
     return progress == ENOUGH_PROGRESS;
 }
 
-static void weigh_nearness(dj_log *log, dj_message *message, const dj_message *wrapper) {
+static void weigh_nearness(dj_chunk *chunk, dj_message *message, const dj_message *wrapper) {
     size_t end = wrapper ? wrapper->first : message->step->last;
-    int64_t lines = dj_log_number(log, end) - dj_log_number(log, message[message->members].last);
+    int64_t lines = dj_chunk_line_number(chunk, end) - dj_chunk_line_number(chunk, message[message->grouped].last);
     if (wrapper && !wrapper->points_below && lines <= POINTING_REACH) {
-        attach(log, message, wrapper);
+        attach(chunk, message, wrapper);
     }
-    if (has(message, POINTED_TO) || (message->weight < DJ_WEIGHT_WORDED && wrapper != message + 1)) {
+    if (has(message, POINTED_TO) || (message->weight < DJ_WEIGHT_FAILURE_WORD && wrapper != message + 1)) {
         return;
     }
-    if (is_sure(message) && wrapper && went_on(log, message, end)) {
+    if (is_sure(message) && wrapper && went_on(chunk, message, end)) {
         note(message, WENT_ON);
     } else if (is_sure(message) && wrapper && (message->weight >= DJ_WEIGHT_DEFAULT || lines <= NEAR)) {
         note(message, POINTED_TO);
     } else if (lines > FAR) {
         note(message, FAR_FROM_FAILURE);
-    } else if (lines <= NEAR && (wrapper || (log->shows_failure && message->step->state != DJ_STEP_PASSED))) {
+    } else if (lines <= NEAR && (wrapper || (chunk->shows_failure && message->step->state != DJ_STEP_PASSED))) {
         note(message, lines <= RIGHT_BEFORE ? RIGHT_BEFORE_FAILURE : NEAR_FAILURE);
     }
 }
 
-static void weigh_what_follows(dj_log *log) {
+static void weigh_what_follows(dj_chunk *chunk) {
     const dj_message *wrapper = NULL;
     const dj_message *verdict = NULL; /* the nearest wrapper or success */
-    for (size_t i = log->message_count; i-- > 0;) {
-        dj_message *message = &log->messages[i];
+    for (size_t i = chunk->message_count; i-- > 0;) {
+        dj_message *message = &chunk->messages[i];
         wrapper = wrapper && wrapper->step == message->step ? wrapper : NULL;
         verdict = verdict && verdict->step == message->step ? verdict : NULL;
         if (message->role == DJ_RULE_WRAPPER || message->role == DJ_RULE_SUCCESS) {
             wrapper = message->role == DJ_RULE_WRAPPER ? message : wrapper;
             verdict = message;
         } else if (is_candidate(message)) {
-            if (verdict && verdict->role == DJ_RULE_SUCCESS && !has(message, POINTED_TO) && !log->is_report) {
-                bool is_final = !wrapper && !log->ci_failed && (!log->shows_failure || !message->test.len);
+            if (verdict && verdict->role == DJ_RULE_SUCCESS && !has(message, POINTED_TO) && !chunk->is_report) {
+                bool is_final = !wrapper && !chunk->ci_failed && (!chunk->shows_failure || !message->test.len);
                 if (is_final || message->weight < DJ_WEIGHT_FATAL) {
                     note(message, is_final ? BEFORE_FINAL_SUCCESS : BEFORE_SUCCESS);
                 }
             }
-            weigh_nearness(log, message, wrapper);
+            weigh_nearness(chunk, message, wrapper);
         }
     }
 }
 
 /* In a report, only what has the look of a program's output is taken for it. */
-static bool is_prose(dj_log *log, const dj_message *message) {
-    dj_str head = dj_log_head(log, message->first);
-    if (log->lines.items[message->first].flags & DJ_LINE_FENCED || (log->ci_failed && !log->is_report)) {
+static bool is_written_by_reporter(dj_chunk *chunk, const dj_message *message) {
+    dj_str trimmed = dj_chunk_trimmed(chunk, message->first);
+    if (chunk->lines.items[message->first].flags & DJ_LINE_FENCED || (chunk->ci_failed && !chunk->is_report)) {
         return false;
     }
-    bool is_bare = message->is_guess && !message->file.len && !dj_str_has(head, ": ") && message->at == message->first;
-    return (log->is_report && is_bare && !has(message, POINTED_TO) && !has(message, RIGHT_BEFORE_FAILURE)) ||
-           ((log->is_report || message->is_guess) && dj_is_sentence(head));
+    bool is_bare =
+        message->is_guess && !message->file.len && !dj_str_has(trimmed, ": ") && message->at == message->first;
+    return (chunk->is_report && is_bare && !has(message, POINTED_TO) && !has(message, RIGHT_BEFORE_FAILURE)) ||
+           ((chunk->is_report || message->is_guess) && dj_is_personal(trimmed));
 }
 
-static bool is_retried(dj_log *log, const dj_message *message) {
-    bool found = !message->test.len && dj_is_retry(dj_log_head(log, message->first));
+static bool is_retried(dj_chunk *chunk, const dj_message *message) {
+    bool found = !message->test.len && dj_is_retry(dj_chunk_trimmed(chunk, message->first));
     for (size_t i = 1; !found && i <= (message->test.len ? 1 : RETRY_REACH); i++) {
-        found = dj_is_retry(dj_log_head(log, message->last + i));
+        found = dj_is_retry(dj_chunk_trimmed(chunk, message->last + i));
     }
     return found;
 }
 
-static void weigh_wording(dj_log *log, dj_message *message) {
-    const dj_line_view *view = dj_log_view(log, message->first);
+static void weigh_wording(dj_chunk *chunk, dj_message *message) {
+    const dj_line_view *view = dj_chunk_view(chunk, message->first);
     if (message->role == DJ_RULE_CONSEQUENCE) {
         note(message, IS_CONSEQUENCE);
     }
-    bool is_last_word = !log->is_report && !log->shows_success && message->last + 1 == log->lines.count;
-    if (message->is_guess && !log->shows_failure && !is_last_word) {
+    bool is_last_word = !chunk->is_report && !chunk->shows_success && message->last + 1 == chunk->lines.count;
+    if (message->is_guess && !chunk->shows_failure && !is_last_word) {
         note(message, UNCONFIRMED);
     }
-    if (dj_baseline_has(log->options->baseline, dj_log_head(log, message->at)) &&
-        dj_baseline_has(log->options->baseline, view->head)) {
+    if (dj_baseline_has(chunk->options->baseline, dj_chunk_trimmed(chunk, message->at)) &&
+        dj_baseline_has(chunk->options->baseline, view->trimmed)) {
         note(message, IN_BASELINE);
     }
     if (message->score < DJ_SCORE_MIN) {
         return;
     }
-    if ((!message->file.len || message->is_guess) && is_retried(log, message)) {
+    if ((!message->file.len || message->is_guess) && is_retried(chunk, message)) {
         note(message, RETRIED);
     }
     if (message->test.len) {
         return;
     }
-    bool knows_start = message->opening < message->first || dj_knows_start(message);
-    if (!knows_start && !view->bare.is_error && (view->bare.is_warning || dj_is_warning(view->head))) {
+    bool matched_line_start = message->opening < message->first || dj_matched_line_start(message);
+    if (!matched_line_start && !view->bare.is_error && (view->bare.is_warning || dj_is_warning(view->trimmed))) {
         note(message, IS_WARNING);
     }
-    if (is_prose(log, message)) {
+    if (is_written_by_reporter(chunk, message)) {
         note(message, IN_PROSE);
     }
 }
 
 /* The steps of an image build run side by side, and only the one that BuildKit blames counts. */
-static void weigh_stages(dj_log *log) {
+static void weigh_stages(dj_chunk *chunk) {
     int64_t failed = 0;
-    for (size_t i = log->message_count; i-- > 0;) {
-        dj_message *message = &log->messages[i];
-        const dj_bare_line *line = &dj_log_view(log, message->first)->bare;
+    for (size_t i = chunk->message_count; i-- > 0;) {
+        dj_message *message = &chunk->messages[i];
+        const dj_bare_line *line = &dj_chunk_view(chunk, message->first)->bare;
         failed = line->ends_stage ? line->stage : failed;
         if (failed && line->stage && line->stage != failed && !dj_is_discounted(message)) {
             note(message, IN_OTHER_STAGE);
@@ -281,51 +282,51 @@ static void weigh_stages(dj_log *log) {
     }
 }
 
-static void weigh_test_output(dj_log *log) {
-    for (size_t start = 0, end = 0; start < log->message_count; start = end) {
+static void weigh_test_output(dj_chunk *chunk) {
+    for (size_t start = 0, end = 0; start < chunk->message_count; start = end) {
         bool has_failed_test = false;
-        for (; end < log->message_count && log->messages[end].step == log->messages[start].step; end++) {
-            has_failed_test |= log->messages[end].test.len && !dj_is_discounted(&log->messages[end]);
+        for (; end < chunk->message_count && chunk->messages[end].step == chunk->messages[start].step; end++) {
+            has_failed_test |= chunk->messages[end].test.len && !dj_is_discounted(&chunk->messages[end]);
         }
         for (size_t i = start; has_failed_test && i < end; i++) {
-            if (!log->messages[i].test.len && log->messages[i].weight < DJ_WEIGHT_FATAL) {
-                note(&log->messages[i], BESIDE_FAILED_TEST);
+            if (!chunk->messages[i].test.len && chunk->messages[i].weight < DJ_WEIGHT_FATAL) {
+                note(&chunk->messages[i], BESIDE_FAILED_TEST);
             }
         }
     }
 }
 
 /* Runners end by naming what failed, often long after they said why. */
-static void weigh_summaries(dj_log *log) {
+static void weigh_summaries(dj_chunk *chunk) {
     const dj_message *detail = NULL;
-    for (size_t i = 0; i < log->message_count; i++) {
-        dj_message *message = &log->messages[i];
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        dj_message *message = &chunk->messages[i];
         bool is_closing = has(message, RIGHT_BEFORE_FAILURE) || has(message, NEAR_FAILURE);
         if (!is_candidate(message) || dj_is_discounted(message)) {
             continue;
         }
         if (detail && detail->step == message->step && is_closing &&
-            (message->only_names || message->weight < DJ_WEIGHT_WORDED)) {
+            (message->lacks_reason || message->weight < DJ_WEIGHT_FAILURE_WORD)) {
             note(message, SUMS_UP);
         }
         detail = message->weight >= DETAIL_WEIGHT ? message : detail;
     }
 }
 
-static void weigh_silent_steps(dj_log *log) {
-    for (size_t i = 1; i < log->message_count; i++) {
-        const dj_message *verdict = &log->messages[i];
-        if (log->marks[verdict->first] & DJ_MARK_FAILED && verdict[-1].step + 1 == verdict->step) {
-            for (size_t j = i; j-- > 0 && log->messages[j].step + 1 == verdict->step;) {
-                if (has(&log->messages[j], OUTSIDE_FAILED_STEP)) {
-                    note(&log->messages[j], BEFORE_SILENT_STEP);
+static void weigh_silent_steps(dj_chunk *chunk) {
+    for (size_t i = 1; i < chunk->message_count; i++) {
+        const dj_message *verdict = &chunk->messages[i];
+        if (chunk->marks[verdict->first] & DJ_MARK_FAILED && verdict[-1].step + 1 == verdict->step) {
+            for (size_t j = i; j-- > 0 && chunk->messages[j].step + 1 == verdict->step;) {
+                if (has(&chunk->messages[j], OUTSIDE_FAILED_STEP)) {
+                    note(&chunk->messages[j], BEFORE_SILENT_STEP);
                 }
             }
         }
     }
 }
 
-static void yield_to(dj_message *message, const dj_message *earlier) {
+static void rank_below(dj_message *message, const dj_message *earlier) {
     if (earlier && earlier->step == message->step && earlier->score >= message->score - TOLERANCE) {
         note(message, FOLLOWS_ERROR);
         message->score = message->score < earlier->score ? message->score : earlier->score;
@@ -333,19 +334,19 @@ static void yield_to(dj_message *message, const dj_message *earlier) {
 }
 
 /* Of errors that are about equally likely, the first caused the rest: within a step if it is sure, else if close. */
-static void prefer_first(dj_log *log) {
+static void prefer_first(dj_chunk *chunk) {
     const dj_message *sure = NULL;
     const dj_message *close = NULL;
     const dj_message *previous = NULL;
-    for (size_t i = 0; i < log->message_count; i++) {
-        dj_message *message = &log->messages[i];
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        dj_message *message = &chunk->messages[i];
         if (!is_candidate(message) || message->score < DJ_SCORE_MIN) {
             continue;
         }
-        close = previous && distance(log, previous, message) <= CLUSTER_GAP ? close : NULL;
-        yield_to(message, sure);
+        close = previous && distance(chunk, previous, message) <= CLUSTER_GAP ? close : NULL;
+        rank_below(message, sure);
         if (!is_sure(message)) {
-            yield_to(message, close);
+            rank_below(message, close);
         }
         if (!has(message, FOLLOWS_ERROR)) {
             close = message;
@@ -355,23 +356,23 @@ static void prefer_first(dj_log *log) {
     }
 }
 
-void dj_rank(dj_log *log) {
-    if (dj_log_check(log) != DJ_OK) {
-        log->message_count = 0;
+void dj_rank(dj_chunk *chunk) {
+    if (dj_chunk_check(chunk) != DJ_OK) {
+        chunk->message_count = 0;
     }
-    place_in_steps(log);
-    weigh_what_precedes(log);
-    weigh_what_follows(log);
-    for (size_t i = 0; i < log->message_count; i++) {
-        if (is_candidate(&log->messages[i])) {
-            weigh_wording(log, &log->messages[i]);
+    place_in_steps(chunk);
+    weigh_what_precedes(chunk);
+    weigh_what_follows(chunk);
+    for (size_t i = 0; i < chunk->message_count; i++) {
+        if (is_candidate(&chunk->messages[i])) {
+            weigh_wording(chunk, &chunk->messages[i]);
         }
     }
-    weigh_stages(log);
-    weigh_test_output(log);
-    weigh_summaries(log);
-    weigh_silent_steps(log);
-    prefer_first(log);
+    weigh_stages(chunk);
+    weigh_test_output(chunk);
+    weigh_summaries(chunk);
+    weigh_silent_steps(chunk);
+    prefer_first(chunk);
 }
 
 void dj_rank_explain(const dj_message *message, dj_arena *arena, dj_strs *phrases) {
@@ -382,13 +383,14 @@ void dj_rank_explain(const dj_message *message, dj_arena *arena, dj_strs *phrase
     for (evidence found = 0; found < EVIDENCE_COUNT; found++) {
         if (has(message, found)) {
             DJ_PUSH(arena, phrases,
-                    scale[found].points ? dj_arena_printf(arena, "%s (%+d)", scale[found].phrase, scale[found].points)
-                                        : dj_str_of(scale[found].phrase));
+                    evidence_table[found].points
+                        ? dj_arena_printf(arena, "%s (%+d)", evidence_table[found].phrase, evidence_table[found].points)
+                        : dj_str_of(evidence_table[found].phrase));
         }
     }
 }
 
-dj_str dj_rank_objection(const dj_message *message, dj_arena *arena) {
+dj_str dj_rank_rejection_reason(const dj_message *message, dj_arena *arena) {
     if (message->role == DJ_RULE_WRAPPER) {
         return DJ_STR("a wrapper: it says that something failed, not why");
     }
@@ -400,7 +402,7 @@ dj_str dj_rank_objection(const dj_message *message, dj_arena *arena) {
     }
     for (evidence found = 0; found < IN_FAILED_STEP; found++) {
         if (has(message, found)) {
-            return dj_str_of(scale[found].phrase);
+            return dj_str_of(evidence_table[found].phrase);
         }
     }
     return DJ_STR("weaker than the causes listed, or a repeat of one");

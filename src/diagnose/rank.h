@@ -2,17 +2,17 @@
 #ifndef DJ_DIAGNOSE_RANK_H
 #define DJ_DIAGNOSE_RANK_H
 
-#include "diagnose/log.h"
+#include "diagnose/chunk.h"
 
 enum { DJ_SCORE_MIN = 30 }; /* for a cause */
 
 /* Sets each message's score, evidence, section and job, and what the log shows. */
-void dj_rank(dj_log *log);
+void dj_rank(dj_chunk *chunk);
 /* Whether anything speaks against the message having broken the build. */
 bool dj_is_discounted(const dj_message *message);
 /* Appends a phrase for each piece of evidence. */
 void dj_rank_explain(const dj_message *message, dj_arena *arena, dj_strs *phrases);
 /* Why a message that is not listed as a cause was passed over. */
-dj_str dj_rank_objection(const dj_message *message, dj_arena *arena);
+dj_str dj_rank_rejection_reason(const dj_message *message, dj_arena *arena);
 
 #endif

@@ -12,7 +12,7 @@ typedef enum { DJ_BODY_DEFAULT, DJ_BODY_WHILE, DJ_BODY_UNTIL, DJ_BODY_ANY } dj_b
 
 /* A message under DJ_WEIGHT_WORDED has no word of failure, and only its place speaks for it. */
 enum {
-    DJ_WEIGHT_WORDED = 10,
+    DJ_WEIGHT_FAILURE_WORD = 10,
     DJ_WEIGHT_SURE = 60,
     DJ_WEIGHT_DEFAULT = 70,
     DJ_WEIGHT_FATAL = 80,

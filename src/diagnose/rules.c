@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
+#include "diagnose/ci_steps.h"
+#include "diagnose/failure_words.h"
 #include "diagnose/rule.h"
-#include "diagnose/steps.h"
-#include "diagnose/words.h"
 
 extern const dj_embedded dj_embedded_rules;
 
@@ -36,8 +36,8 @@ static const dj_rule *find_id(const dj_rules *rules, size_t count, dj_str id) {
 static dj_status check_user_rule(dj_rules *rules, dj_rule *rule, dj_str tool, dj_error *error) {
     DJ_TRY(dj_rule_parse(rule, &rules->arena, tool, error));
     DJ_TRY(dj_rule_compile(rule, error));
-    const dj_rule *twin = find_id(rules, rules->slots.count - 1, rule->id);
-    return twin ? DJ_FAIL(error, DJ_INVALID, "%s has a rule with this id already", twin->source.ptr) : DJ_OK;
+    const dj_rule *duplicate = find_id(rules, rules->slots.count - 1, rule->id);
+    return duplicate ? DJ_FAIL(error, DJ_INVALID, "%s has a rule with this id already", duplicate->source.ptr) : DJ_OK;
 }
 
 static dj_status add_user_rules(dj_rules *rules, dj_str source, const cJSON *file, dj_error *error) {
@@ -61,7 +61,7 @@ static dj_status add_user_rules(dj_rules *rules, dj_str source, const cJSON *fil
             dj_error_prefix(error, "rule %.*s", DJ_FMT(name));
             return status;
         }
-        add_literals(rules, &rule->literals, DJ_LITERAL_ALARM);
+        add_literals(rules, &rule->literals, DJ_LITERAL_TRIGGER);
     }
     return DJ_OK;
 }
@@ -142,7 +142,8 @@ static void end_rule(skimmer *skim, const char *end) {
     if (!find_id(rules, rules->user_rules, skim->id)) {
         dj_str json = {skim->rule_start, (size_t)(end - skim->rule_start)};
         DJ_PUSH(&rules->arena, &rules->slots, (dj_rule_slot){json, skim->tool, NULL});
-        add_literals(rules, &skim->literals, skim->is_noise && !skim->has_body ? DJ_LITERAL_PASSIVE : DJ_LITERAL_ALARM);
+        add_literals(rules, &skim->literals,
+                     skim->is_noise && !skim->has_body ? DJ_LITERAL_PASSIVE : DJ_LITERAL_TRIGGER);
     }
     skim->literals.count = 0;
     skim->has_body = false;

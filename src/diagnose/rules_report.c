@@ -31,7 +31,7 @@ dj_status dj_rules_list(dj_rules *rules, cJSON **result, dj_error *error) {
 }
 
 typedef struct {
-    dj_log log;
+    dj_chunk chunk;
     const dj_rule *rule;
     dj_buf example;
     dj_buf repaired;
@@ -39,7 +39,7 @@ typedef struct {
     int64_t examples;
 } tester;
 
-static void complain(tester *t, dj_str message) {
+static void add_error(tester *t, dj_str message) {
     cJSON *row = dj_json_add_object(t->errors, NULL);
     dj_json_add_str(row, "id", t->rule->id);
     dj_json_add_str(row, "source", t->rule->source);
@@ -60,66 +60,67 @@ static void read_example(tester *t, const cJSON *example) {
 }
 
 static const dj_message *find_message(const tester *t) {
-    for (size_t i = 0; i < t->log.message_count; i++) {
-        if (t->log.messages[i].rule == t->rule) {
-            return &t->log.messages[i];
+    for (size_t i = 0; i < t->chunk.message_count; i++) {
+        if (t->chunk.messages[i].rule == t->rule) {
+            return &t->chunk.messages[i];
         }
     }
     return NULL;
 }
 
 static dj_str explain_miss(tester *t) {
-    for (size_t i = 0; i < t->log.message_count; i++) {
-        if (t->log.messages[i].rule) {
-            return dj_arena_printf(&t->log.arena, "the rule does not claim its example; %.*s does",
-                                   DJ_FMT(t->log.messages[i].rule->id));
+    for (size_t i = 0; i < t->chunk.message_count; i++) {
+        if (t->chunk.messages[i].rule) {
+            return dj_arena_printf(&t->chunk.arena, "the rule does not claim its example; %.*s does",
+                                   DJ_FMT(t->chunk.messages[i].rule->id));
         }
     }
-    return t->rule->slow_input == t->log.rules->inputs ? DJ_STR("a pattern backtracks too long on its example")
-                                                       : DJ_STR("the rule does not match its example");
+    return t->rule->slow_input == t->chunk.rules->inputs ? DJ_STR("a pattern backtracks too long on its example")
+                                                         : DJ_STR("the rule does not match its example");
 }
 
 /* The subject may be given as it is captured, or as it is shown. */
 static void check_subject(tester *t, const dj_message *message, dj_str expected) {
     dj_signature_input input = {.kind = message->kind, .subject = message->subject, .message = message->text};
     if (!dj_str_equal(message->subject, expected) &&
-        !dj_str_equal(dj_signature_of(&t->log.arena, &input).subject, expected)) {
-        complain(t, dj_arena_printf(&t->log.arena, "the subject is \"%.*s\", not \"%.*s\"", DJ_FMT(message->subject),
-                                    DJ_FMT(expected)));
+        !dj_str_equal(dj_signature_of(&t->chunk.arena, &input).subject, expected)) {
+        add_error(t, dj_arena_printf(&t->chunk.arena, "the subject is \"%.*s\", not \"%.*s\"", DJ_FMT(message->subject),
+                                     DJ_FMT(expected)));
     }
 }
 
 static dj_status run_example(tester *t, const cJSON *example, bool wanted) {
     read_example(t, example);
-    DJ_TRY(dj_buf_check(&t->repaired, t->log.error));
-    t->log.rules->inputs++;
-    DJ_TRY(dj_log_load(&t->log, t->repaired.ptr, t->repaired.len));
-    for (size_t i = 0; i < t->log.lines.count; i++) {
-        t->log.marks[i] = t->rule->role == DJ_RULE_NOISE ? DJ_MARK_CLOSING : 0; /* else nothing may call for it */
+    DJ_TRY(dj_buf_check(&t->repaired, t->chunk.error));
+    t->chunk.rules->inputs++;
+    DJ_TRY(dj_chunk_load(&t->chunk, t->repaired.ptr, t->repaired.len));
+    for (size_t i = 0; i < t->chunk.lines.count; i++) {
+        t->chunk.marks[i] =
+            t->rule->role == DJ_RULE_NOISE ? DJ_MARK_FINAL_OUTPUT : 0; /* else nothing may call for it */
     }
-    dj_collect(&t->log);
+    dj_collect(&t->chunk);
     const dj_message *message = find_message(t);
     t->examples++;
     if (wanted != (message != NULL)) {
-        complain(t, wanted ? explain_miss(t) : DJ_STR("the rule matches its near miss"));
+        add_error(t, wanted ? explain_miss(t) : DJ_STR("the rule matches its near miss"));
     } else if (message && dj_json_get(example, "subject")) {
         check_subject(t, message, dj_json_str(example, "subject"));
     }
-    return dj_log_check(&t->log);
+    return dj_chunk_check(&t->chunk);
 }
 
 static dj_status test_rule(tester *t, size_t index) {
     dj_rule *rule = NULL;
-    DJ_TRY(dj_rules_get(t->log.rules, index, &rule, t->log.error));
+    DJ_TRY(dj_rules_get(t->chunk.rules, index, &rule, t->chunk.error));
     t->rule = rule;
     dj_buf_truncate(&t->example, 0);
-    dj_status status = dj_rule_compile(rule, t->log.error);
+    dj_status status = dj_rule_compile(rule, t->chunk.error);
     if (status != DJ_OK) {
-        dj_error_prefix(t->log.error, "rule %.*s", DJ_FMT(rule->id));
+        dj_error_prefix(t->chunk.error, "rule %.*s", DJ_FMT(rule->id));
         return status;
     }
     if (!dj_json_first(dj_json_get(rule->json, "examples"))) {
-        complain(t, DJ_STR("the rule has no example"));
+        add_error(t, DJ_STR("the rule has no example"));
     }
     DJ_JSON_EACH(example, dj_json_get(rule->json, "examples")) {
         DJ_TRY(run_example(t, example, true));
@@ -132,7 +133,7 @@ static dj_status test_rule(tester *t, size_t index) {
 
 dj_status dj_rules_test(dj_rules *rules, cJSON **result, dj_error *error) {
     cJSON *document = cJSON_CreateObject();
-    tester t = {.log = {.rules = rules, .options = &(dj_diagnose_options){.why = true}, .error = error},
+    tester t = {.chunk = {.rules = rules, .options = &(dj_diagnose_options){.why = true}, .error = error},
                 .errors = dj_json_add_array(document, "errors")};
     dj_status status = DJ_OK;
     for (size_t i = 0; i < rules->slots.count && status == DJ_OK; i++) {
@@ -140,7 +141,7 @@ dj_status dj_rules_test(dj_rules *rules, cJSON **result, dj_error *error) {
     }
     dj_json_add_int(document, "rules", (int64_t)rules->slots.count);
     dj_json_add_int(document, "examples", t.examples);
-    dj_log_free(&t.log);
+    dj_chunk_free(&t.chunk);
     dj_buf_free(&t.example);
     dj_buf_free(&t.repaired);
     return dj_json_finish(document, status, result, error);

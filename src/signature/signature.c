@@ -3,7 +3,7 @@
 #include "base/wordlist.h"
 #include "signature/subject.h"
 #include "signature/symbol.h"
-#include "signature/words.h"
+#include "signature/word_hash.h"
 
 enum {
     MOST_BYTES = 64 << 10,
@@ -15,9 +15,9 @@ enum {
     EXPLAINING_LINES = 2, /* read when the first line says too little */
     DETAIL_LINES = 12,
     STATUS_DIGITS = 3,
-    FIRST_REFUSAL = 400,
-    LAST_REFUSAL = 431,
-    EVERYDAY_NAME = 6, /* lower-case words up to this long, such as `err` and `result`, are in every program */
+    FIRST_CLIENT_ERROR = 400,
+    LAST_CLIENT_ERROR = 431,
+    LONGEST_COMMON_NAME = 6, /* lower-case words up to this long, such as `err` and `result`, are in every program */
 };
 
 typedef struct {
@@ -45,22 +45,22 @@ static dj_str after_first_line(dj_str message) {
 }
 
 /* Adds the first line of the text. */
-static void add_line(dj_words *words, dj_str text) {
-    dj_words_add(words, dj_subject_statement(dj_str_clip(text, LINE_BYTES)), 0);
+static void add_line(dj_word_hash *words, dj_str text) {
+    dj_word_hash_add(words, dj_subject_statement(dj_str_clip(text, LINE_BYTES)), 0);
 }
 
 /* The message stands in for a missing subject. */
-static void add_statement(dj_words *words, dj_str message) {
+static void add_statement(dj_word_hash *words, dj_str message) {
     if (words->count == 0) {
         add_line(words, message);
     }
 }
 
 /* Adds up to `wanted` later lines that say something, stopping once there are `enough` telling words. */
-static void add_continuation(dj_words *words, dj_str message, size_t wanted, size_t enough) {
+static void add_continuation(dj_word_hash *words, dj_str message, size_t wanted, size_t enough) {
     message = after_first_line(message);
     dj_str line;
-    while (wanted && words->telling < enough && dj_str_next_line(&message, &line)) {
+    while (wanted && words->distinctive < enough && dj_str_next_line(&message, &line)) {
         if (!is_frame_or_quotation(dj_str_trim(line))) {
             size_t count = words->count;
             add_line(words, line);
@@ -70,14 +70,14 @@ static void add_continuation(dj_words *words, dj_str message, size_t wanted, siz
 }
 
 /* Many folders have a mod.rs or an index.js, so such a name comes with its folder. */
-static void add_file(dj_words *words, dj_str path) {
+static void add_file(dj_word_hash *words, dj_str path) {
     dj_str name = dj_str_basename(path);
     dj_str stem = dj_str_slice(name, 0, dj_str_find_char(name, '.'));
     if (name.len < path.len && dj_is_listed(stem, "mod index __init__")) {
         dj_str folder = dj_str_basename(dj_str_slice(path, 0, path.len - name.len - 1));
-        dj_words_add(words, folder, 0);
+        dj_word_hash_add(words, folder, 0);
     }
-    dj_words_add(words, name, 0);
+    dj_word_hash_add(words, name, 0);
 }
 
 /* The function of the innermost stack frame. */
@@ -93,12 +93,12 @@ static dj_str first_frame(dj_str message) {
 }
 
 /* Adds the file, else the function, else the scope. False if the log names none. */
-static bool add_place(dj_words *words, const dj_signature_input *input) {
+static bool add_place(dj_word_hash *words, const dj_signature_input *input) {
     size_t count = words->count;
     add_file(words, input->file);
     if (words->count == count) {
         dj_str frame = first_frame(after_first_line(input->message));
-        dj_words_add(words, dj_str_or(frame, dj_str_clip(input->scope, LINE_BYTES)), 0);
+        dj_word_hash_add(words, dj_str_or(frame, dj_str_clip(input->scope, LINE_BYTES)), 0);
     }
     return words->count > count;
 }
@@ -112,13 +112,13 @@ static unsigned word_flags(dj_identity identity) {
     case DJ_BY_EXACT:
     case DJ_BY_TEST:
     case DJ_BY_HOST:
-        return DJ_WORDS_KEEP_FOLDERS | DJ_WORDS_KEEP_NUMBERS;
+        return DJ_HASH_KEEP_FOLDERS | DJ_HASH_KEEP_NUMBERS;
     case DJ_BY_DOWNLOAD:
-        return DJ_WORDS_KEEP_FOLDERS | DJ_WORDS_KEEP_NUMBERS | DJ_WORDS_KEEP_HASHES;
+        return DJ_HASH_KEEP_FOLDERS | DJ_HASH_KEEP_NUMBERS | DJ_HASH_KEEP_HASHES;
     case DJ_BY_PACKAGE:
-        return DJ_WORDS_KEEP_FOLDERS;
+        return DJ_HASH_KEEP_FOLDERS;
     case DJ_BY_SENTENCE:
-        return DJ_WORDS_ONE_SENTENCE | DJ_WORDS_DROP_DIGITS;
+        return DJ_HASH_ONE_SENTENCE | DJ_HASH_DROP_DIGITS;
     default:
         return 0;
     }
@@ -153,7 +153,7 @@ static bool has_platform_underscore(dj_str printed, dj_str name, dj_str message)
 }
 
 /* Fills the signature's subject and members, and hashes the distinct members in no order. */
-static void add_subject(dj_arena *arena, dj_words *words, dj_identity identity, const dj_signature_input *input,
+static void add_subject(dj_arena *arena, dj_word_hash *words, dj_identity identity, const dj_signature_input *input,
                         dj_signature *signature) {
     dj_str subject = dj_str_clip(input->subject, MOST_BYTES);
     bool is_cut = subject.len < input->subject.len;
@@ -162,8 +162,8 @@ static void add_subject(dj_arena *arena, dj_words *words, dj_identity identity, 
     while (group.count < MOST_MEMBERS && dj_str_next_line(&subject, &line)) {
         dj_buf clean = {0};
         dj_subject_clean(&clean, identity, line);
-        dj_words own = {0};
-        dj_words_add(&own, dj_str_clip(dj_buf_str(&clean), LINE_BYTES), word_flags(identity));
+        dj_word_hash own = {0};
+        dj_word_hash_add(&own, dj_str_clip(dj_buf_str(&clean), LINE_BYTES), word_flags(identity));
         dj_str shown = dj_arena_take(arena, &clean);
         bool is_decorated = identity == DJ_BY_SYMBOL && has_platform_underscore(line, shown, input->message);
         if (subject.len || !is_cut) {
@@ -173,7 +173,7 @@ static void add_subject(dj_arena *arena, dj_words *words, dj_identity identity, 
             DJ_PUSH(arena, &group, (member){own.hash, dj_str_clip(shown, SHOWN_BYTES)});
             words->hash += own.hash;
             words->count += own.count;
-            words->telling += own.telling;
+            words->distinctive += own.distinctive;
         }
     }
     signature->more_members |= is_cut || subject.len > 0;
@@ -187,39 +187,40 @@ static void add_subject(dj_arena *arena, dj_words *words, dj_identity identity, 
     signature->subject = dj_arena_take(arena, &shown);
 }
 
-static bool is_everyday_name(dj_str name) {
+static bool is_common_name(dj_str name) {
     for (size_t i = 0; i < name.len; i++) {
         if (!dj_is_lower(name.ptr[i])) {
             return false;
         }
     }
-    return name.len <= EVERYDAY_NAME;
+    return name.len <= LONGEST_COMMON_NAME;
 }
 
 /* Free text: the subject or the message, then as much else as it takes to set it apart. */
-static bool add_text_evidence(dj_words *words, const dj_signature_input *input) {
+static bool add_text_evidence(dj_word_hash *words, const dj_signature_input *input) {
     add_statement(words, input->message);
     add_continuation(words, input->message, EXPLAINING_LINES, ENOUGH_WORDS);
-    return words->telling >= ENOUGH_WORDS || add_place(words, input) || words->telling > 0;
+    return words->distinctive >= ENOUGH_WORDS || add_place(words, input) || words->distinctive > 0;
 }
 
-static bool add_located_evidence(dj_words *words, const dj_signature_input *input) {
+static bool add_located_evidence(dj_word_hash *words, const dj_signature_input *input) {
     if (input->file.len == 0) {
         return add_text_evidence(words, input);
     }
     add_statement(words, input->message);
-    return add_place(words, input) || words->telling > 0;
+    return add_place(words, input) || words->distinctive > 0;
 }
 
 /* 401 and 404 have different fixes, while 502 and 503 are one outage. */
-static void add_refusal(dj_words *words, dj_str message) {
+static void add_client_error_status(dj_word_hash *words, dj_str message) {
     dj_str line = dj_subject_statement(dj_str_clip(message, LINE_BYTES));
     for (dj_str word; dj_str_next(&line, ' ', &word);) {
         int64_t status = 0;
         dj_str digits = dj_str_slice(word, 0, STATUS_DIGITS);
         bool stands_alone =
             word.len == digits.len || (word.len == digits.len + 1 && !dj_is_alnum(word.ptr[digits.len]));
-        if (stands_alone && dj_str_to_int(digits, &status) && status >= FIRST_REFUSAL && status <= LAST_REFUSAL) {
+        if (stands_alone && dj_str_to_int(digits, &status) && status >= FIRST_CLIENT_ERROR &&
+            status <= LAST_CLIENT_ERROR) {
             words->hash = dj_str_hash(digits, words->hash);
             return;
         }
@@ -227,43 +228,43 @@ static void add_refusal(dj_words *words, dj_str message) {
 }
 
 /* A bare "curl: (22) The requested URL returned error: 404" does not say what was requested. */
-static bool add_request_evidence(dj_words *words, dj_str subject, const dj_signature_input *input) {
+static bool add_request_evidence(dj_word_hash *words, dj_str subject, const dj_signature_input *input) {
     bool enough = add_text_evidence(words, input);
-    add_refusal(words, input->message);
-    return subject.len ? enough : words->telling > ENOUGH_WORDS || add_place(words, input);
+    add_client_error_status(words, input->message);
+    return subject.len ? enough : words->distinctive > ENOUGH_WORDS || add_place(words, input);
 }
 
 /* Adds what the kind needs besides its subject. False if that is too little to prove two failures the same. */
-static bool add_evidence(dj_words *words, dj_identity identity, dj_str subject, const dj_signature_input *input) {
+static bool add_evidence(dj_word_hash *words, dj_identity identity, dj_str subject, const dj_signature_input *input) {
     switch (identity) {
     case DJ_BY_TEXT:
         return add_text_evidence(words, input);
     case DJ_BY_REQUEST:
         return add_request_evidence(words, subject, input);
     case DJ_BY_SENTENCE:
-        return words->telling > 0 || add_text_evidence(words, input);
+        return words->distinctive > 0 || add_text_evidence(words, input);
     case DJ_BY_TEXT_AND_FILE:
         return add_located_evidence(words, input);
     case DJ_BY_DIAGNOSTIC:
         return dj_has_rare_name(subject) || add_located_evidence(words, input);
     case DJ_BY_TEST:
         add_line(words, input->message);
-        return words->telling > 0 || add_place(words, input);
+        return words->distinctive > 0 || add_place(words, input);
     case DJ_BY_KIND:
-        *words = (dj_words){0};
+        *words = (dj_word_hash){0};
         return true;
     case DJ_BY_RESOURCE:
         return true;
     case DJ_BY_PLACE:
         return add_place(words, input);
     case DJ_BY_NAME:
-        return is_everyday_name(subject) ? add_place(words, input) || words->telling > 0 : true;
+        return is_common_name(subject) ? add_place(words, input) || words->distinctive > 0 : true;
     default:
         return words->count > 0 || add_text_evidence(words, input);
     }
 }
 
-static uint64_t seal(const dj_words *words, dj_str kind) {
+static uint64_t finish_hash(const dj_word_hash *words, dj_str kind) {
     return dj_str_hash(kind, words->hash);
 }
 
@@ -286,21 +287,33 @@ dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input) {
     signature.noun =
         dj_str_is(signature.kind, kind->name) ? dj_str_of(kind->noun) : noun_from_name(arena, signature.kind);
 
-    dj_words words = {0};
+    dj_word_hash words = {0};
     add_subject(arena, &words, identity, &clipped, &signature);
     signature.vague = !add_evidence(&words, identity, signature.subject, &clipped);
     /* The same words may come with a stack trace, which a rule knows, and without one. */
-    signature.fingerprint = seal(&words, identity == DJ_BY_TEXT ? DJ_STR("error") : signature.kind);
+    signature.fingerprint = finish_hash(&words, identity == DJ_BY_TEXT ? DJ_STR("error") : signature.kind);
 
     add_line(&words, clipped.message);
     add_continuation(&words, clipped.message, DETAIL_LINES, SIZE_MAX);
     add_file(&words, clipped.file);
-    signature.detail = seal(&words, signature.kind);
+    signature.detail = finish_hash(&words, signature.kind);
     return signature;
 }
 
+dj_signature dj_signature_copy(dj_arena *arena, const dj_signature *signature) {
+    dj_signature copy = *signature;
+    copy.kind = dj_arena_copy(arena, signature->kind);
+    copy.subject = dj_arena_copy(arena, signature->subject);
+    copy.noun = dj_arena_copy(arena, signature->noun);
+    copy.members = (dj_strs){0};
+    for (size_t i = 0; i < signature->members.count; i++) {
+        DJ_PUSH(arena, &copy.members, dj_arena_copy(arena, signature->members.items[i]));
+    }
+    return copy;
+}
+
 uint64_t dj_signature_line_hash(dj_str line) {
-    dj_words words = {0};
-    dj_words_add(&words, dj_str_clip(line, LINE_BYTES), DJ_WORDS_KEEP_ZERO);
-    return seal(&words, DJ_STR("line"));
+    dj_word_hash words = {0};
+    dj_word_hash_add(&words, dj_str_clip(line, LINE_BYTES), DJ_HASH_KEEP_ZERO);
+    return finish_hash(&words, DJ_STR("line"));
 }

@@ -27,6 +27,7 @@ typedef struct {
 
 /* Reads only the start of a long text. The result's text is in the arena, where a failed allocation is recorded. */
 dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input);
+dj_signature dj_signature_copy(dj_arena *arena, const dj_signature *signature);
 
 /* A hash of the line without what changes from run to run: folders, times, counts, ids, quotes and spacing. */
 uint64_t dj_signature_line_hash(dj_str line);

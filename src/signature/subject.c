@@ -2,7 +2,7 @@
 
 #include "base/wordlist.h"
 #include "signature/symbol.h"
-#include "signature/words.h"
+#include "signature/word_hash.h"
 
 enum { FIRST_EPHEMERAL_PORT = 32768 };
 
@@ -17,12 +17,12 @@ static dj_str after(dj_str text, const char *mark) {
 }
 
 dj_str dj_subject_statement(dj_str text) {
-    static const char *const afterthoughts[] = {
+    static const char *const suggestions[] = {
         "\n", "; did you mean", "(did you mean", "did you mean", "perhaps you meant", " referenced in function", " [-W",
     };
     text = dj_str_trim(text);
-    for (size_t i = 0; i < DJ_COUNT(afterthoughts); i++) {
-        text = before(text, afterthoughts[i]);
+    for (size_t i = 0; i < DJ_COUNT(suggestions); i++) {
+        text = before(text, suggestions[i]);
     }
     return dj_str_trim(text);
 }

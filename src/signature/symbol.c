@@ -1,7 +1,7 @@
 #include "signature/symbol.h"
 
 #include "base/wordlist.h"
-#include "signature/words.h"
+#include "signature/word_hash.h"
 
 enum { MOST_SCOPES = 16 };
 

@@ -41,14 +41,14 @@ static void check_marker(const dj_literals *set, const dj_str *literals, dj_str 
 
 static void check_text(const dj_literals *set, const dj_str *literals, dj_str text) {
     dj_hits hits;
-    bool has_alarm = false;
+    bool has_trigger = false;
     dj_literals_find(set, text, &hits);
     for (uint32_t i = 0; i < LITERALS; i++) {
         bool is_there = dj_str_find_nocase(text, literals[i]) != DJ_ABSENT;
         assert_int_equal(was_hit(&hits, text, literals[i], i), is_there && i % 3 != DJ_LITERAL_MARKER);
-        has_alarm |= is_there && i % 3 == DJ_LITERAL_ALARM;
+        has_trigger |= is_there && i % 3 == DJ_LITERAL_TRIGGER;
     }
-    assert_int_equal(hits.has_alarm, has_alarm);
+    assert_int_equal(hits.has_trigger, has_trigger);
     check_marker(set, literals, text);
 }
 

@@ -1,7 +1,7 @@
-#include "diagnose/blocks.h"
+#include "diagnose/multiline_errors.h"
 
-#include "diagnose/apply.h"
-#include "diagnose/shapes.h"
+#include "diagnose/line_types.h"
+#include "diagnose/rule_matching.h"
 #include "text/pieces.h"
 
 enum { MAX_BLOCK_LINES = 400, MAX_NOTE_LINES = 60, MAX_LOOSE_LINES = 3, TRACEBACK_WEIGHT = 65, TOOL_WEIGHT = 80 };
@@ -11,21 +11,21 @@ static bool is_specific_cause(const dj_message *message) {
 }
 
 /* Lines [first, last] as one, as a tool had them before it filled a paragraph. */
-static dj_str joined(dj_log *log, size_t first, size_t last) {
-    dj_buf_truncate(&log->scratch, 0);
-    for (size_t i = first; i <= last && log->scratch.len < DJ_LINE_MAX; i++) {
-        dj_buf_puts(&log->scratch, i > first ? " " : "");
-        dj_buf_add(&log->scratch, dj_log_head(log, i));
+static dj_str joined(dj_chunk *chunk, size_t first, size_t last) {
+    dj_buf_truncate(&chunk->scratch, 0);
+    for (size_t i = first; i <= last && chunk->scratch.len < DJ_LINE_MAX; i++) {
+        dj_buf_puts(&chunk->scratch, i > first ? " " : "");
+        dj_buf_add(&chunk->scratch, dj_chunk_trimmed(chunk, i));
     }
-    return dj_arena_copy(&log->arena, dj_str_clip(dj_buf_str(&log->scratch), DJ_LINE_MAX));
+    return dj_arena_copy(&chunk->arena, dj_str_clip(dj_buf_str(&chunk->scratch), DJ_LINE_MAX));
 }
 
-static void adopt_specific_line(dj_log *log, dj_message *message) {
+static void adopt_specific_line(dj_chunk *chunk, dj_message *message) {
     for (size_t i = message->first + 1; i <= message->last && !is_specific_cause(message); i++) {
         dj_message inner;
-        dj_str text = dj_log_head(log, i);
-        if (!dj_is_frame(text) && dj_log_has_alarm(log, i) && !dj_is_note(text) && !dj_is_source(log, i) &&
-            dj_rules_apply_to(log, i, text, &inner) && inner.role == DJ_RULE_CAUSE && !inner.is_generic) {
+        dj_str text = dj_chunk_trimmed(chunk, i);
+        if (!dj_is_frame(text) && dj_chunk_has_trigger(chunk, i) && !dj_is_note(text) && !dj_is_source(chunk, i) &&
+            dj_rules_apply_to(chunk, i, text, &inner) && inner.role == DJ_RULE_CAUSE && !inner.is_generic) {
             dj_message_adopt(message, &inner);
         }
     }
@@ -50,11 +50,11 @@ static bool is_exception_line(dj_str text) {
 }
 
 /* Returns the exception's line, or 0. Pastes often lose the indentation. */
-static size_t skip_python_frames(dj_log *log, size_t index, dj_message *message) {
+static size_t skip_python_frames(dj_chunk *chunk, size_t index, dj_message *message) {
     bool after_frame = false;
-    for (size_t i = index + 1, loose = 0; i - index < MAX_BLOCK_LINES && dj_log_continues(log, i); i++) {
-        dj_str text = dj_log_head(log, i);
-        dj_str inner = dj_log_inner(log, index, i);
+    for (size_t i = index + 1, loose = 0; i - index < MAX_BLOCK_LINES && dj_chunk_continues(chunk, i); i++) {
+        dj_str text = dj_chunk_trimmed(chunk, i);
+        dj_str inner = dj_chunk_body_line(chunk, index, i);
         bool is_frame = dj_str_starts(text, "File \"");
         if (is_frame) {
             text = dj_str_from(text, strlen("File \""));
@@ -69,22 +69,22 @@ static size_t skip_python_frames(dj_log *log, size_t index, dj_message *message)
     return 0;
 }
 
-static bool read_traceback(dj_log *log, size_t index, dj_message *message) {
+static bool read_traceback(dj_chunk *chunk, size_t index, dj_message *message) {
     dj_message frame = {0};
-    size_t at = skip_python_frames(log, index, &frame);
+    size_t at = skip_python_frames(chunk, index, &frame);
     if (!at) {
         return false;
     }
-    dj_str text = dj_log_head(log, at);
+    dj_str text = dj_chunk_trimmed(chunk, at);
     size_t last = at;
     if (dj_str_ends(text, ":") && is_exception_line(dj_str_slice(text, 0, text.len - 1))) { /* it speaks below */
-        while (last - at < MAX_LOOSE_LINES && dj_log_continues(log, last + 1) && dj_log_head(log, last + 1).len &&
-               !dj_str_ends(dj_log_head(log, last), ".")) {
+        while (last - at < MAX_LOOSE_LINES && dj_chunk_continues(chunk, last + 1) &&
+               dj_chunk_trimmed(chunk, last + 1).len && !dj_str_ends(dj_chunk_trimmed(chunk, last), ".")) {
             last++;
         }
-        text = joined(log, at, last);
+        text = joined(chunk, at, last);
     }
-    if (!dj_rules_apply_to(log, at, text, message)) {
+    if (!dj_rules_apply_to(chunk, at, text, message)) {
         *message = (dj_message){.role = DJ_RULE_CAUSE,
                                 .at = (uint32_t)at,
                                 .is_generic = true,
@@ -101,7 +101,7 @@ static bool read_traceback(dj_log *log, size_t index, dj_message *message) {
         message->file_line = frame.file_line;
     }
     if (message->role >= DJ_RULE_CAUSE) {
-        adopt_specific_line(log, message);
+        adopt_specific_line(chunk, message);
     }
     return true;
 }
@@ -112,19 +112,19 @@ static bool ends_cmake_message(dj_str text) {
 }
 
 /* The last line of the paragraph that starts at `first`. */
-static size_t paragraph_end(dj_log *log, size_t first, size_t limit) {
+static size_t paragraph_end(dj_chunk *chunk, size_t first, size_t limit) {
     size_t last = first;
-    while (last < limit && dj_log_head(log, last + 1).len) {
+    while (last < limit && dj_chunk_trimmed(chunk, last + 1).len) {
         last++;
     }
     return last;
 }
 
-static size_t cmake_message_end(dj_log *log, size_t index) {
+static size_t cmake_message_end(dj_chunk *chunk, size_t index) {
     size_t last = index;
     bool indented = true;
-    for (size_t i = index + 1; i - index < MAX_BLOCK_LINES && dj_log_continues(log, i); i++) {
-        dj_str text = dj_log_inner(log, index, i);
+    for (size_t i = index + 1; i - index < MAX_BLOCK_LINES && dj_chunk_continues(chunk, i); i++) {
+        dj_str text = dj_chunk_body_line(chunk, index, i);
         if (!text.len && indented) {
             continue;
         }
@@ -138,15 +138,15 @@ static size_t cmake_message_end(dj_log *log, size_t index) {
 }
 
 /* CMake fills its text into paragraphs, so that a nested compiler's error starts anywhere in one. */
-static void adopt_cmake_paragraphs(dj_log *log, size_t first, dj_message *message) {
+static void adopt_cmake_paragraphs(dj_chunk *chunk, size_t first, dj_message *message) {
     for (size_t start = first, end = 0; start <= message->last; start = end + 1) {
         dj_message inner;
-        end = dj_log_head(log, start).len ? paragraph_end(log, start, message->last) : start;
-        dj_str text = joined(log, start, end);
+        end = dj_chunk_trimmed(chunk, start).len ? paragraph_end(chunk, start, message->last) : start;
+        dj_str text = joined(chunk, start, end);
         if (start == first) {
             message->text = text;
         }
-        if (!dj_rules_apply_to(log, end, text, &inner)) {
+        if (!dj_rules_apply_to(chunk, end, text, &inner)) {
             continue;
         }
         bool says_more = inner.role >= DJ_RULE_CAUSE && (!inner.is_generic || inner.file.len) &&
@@ -159,11 +159,11 @@ static void adopt_cmake_paragraphs(dj_log *log, size_t first, dj_message *messag
 }
 
 /* A project often reports in its own words a package that CMake has just failed to find. */
-static void adopt_failed_search(dj_log *log, dj_message *message) {
+static void adopt_failed_search(dj_chunk *chunk, dj_message *message) {
     for (size_t i = message->first; i-- > 0 && message->first - i <= MAX_LOOSE_LINES && !message->rule;) {
         dj_message inner;
-        dj_str text = dj_log_head(log, i);
-        if (dj_str_starts(text, "-- ") && dj_rules_apply_to(log, i, dj_str_from(text, strlen("-- ")), &inner) &&
+        dj_str text = dj_chunk_trimmed(chunk, i);
+        if (dj_str_starts(text, "-- ") && dj_rules_apply_to(chunk, i, dj_str_from(text, strlen("-- ")), &inner) &&
             inner.subject.len && dj_str_find_nocase(message->text, inner.subject) != DJ_ABSENT) {
             inner.at = message->at;
             dj_message_adopt(message, &inner);
@@ -171,12 +171,12 @@ static void adopt_failed_search(dj_log *log, dj_message *message) {
     }
 }
 
-static bool read_cmake(dj_log *log, size_t index, dj_str head, dj_message *message) {
+static bool read_cmake(dj_chunk *chunk, size_t index, dj_str trimmed, dj_message *message) {
     *message = (dj_message){.role = DJ_RULE_CAUSE,
                             .weight = TOOL_WEIGHT,
                             .first = (uint32_t)index,
                             .at = (uint32_t)index + 1,
-                            .last = (uint32_t)cmake_message_end(log, index),
+                            .last = (uint32_t)cmake_message_end(chunk, index),
                             .is_generic = true,
                             .is_joined = true,
                             .tool = DJ_STR("cmake"),
@@ -184,26 +184,26 @@ static bool read_cmake(dj_log *log, size_t index, dj_str head, dj_message *messa
     if (message->last == index) {
         return false;
     }
-    while (!dj_log_head(log, message->at).len && message->at < message->last) {
+    while (!dj_chunk_trimmed(chunk, message->at).len && message->at < message->last) {
         message->at++;
     }
-    dj_str place = dj_str_slice(head, strlen("CMake Error at "), head.len - 1);
+    dj_str place = dj_str_slice(trimmed, strlen("CMake Error at "), trimmed.len - 1);
     read_position(message, place, dj_str_find_last_char(place, ':'), 1);
-    adopt_cmake_paragraphs(log, message->at, message);
-    adopt_failed_search(log, message);
+    adopt_cmake_paragraphs(chunk, message->at, message);
+    adopt_failed_search(chunk, message);
     return true;
 }
 
-static bool read_gradle(dj_log *log, size_t index, dj_message *message) {
+static bool read_gradle(dj_chunk *chunk, size_t index, dj_message *message) {
     size_t deepest = index + 1;
     size_t greatest_depth = 0;
     size_t last = index;
-    for (size_t i = index + 1; i - index < MAX_NOTE_LINES && dj_log_continues(log, i); i++) {
-        dj_str text = dj_str_trim_start(dj_log_inner(log, index, i));
+    for (size_t i = index + 1; i - index < MAX_NOTE_LINES && dj_chunk_continues(chunk, i); i++) {
+        dj_str text = dj_str_trim_start(dj_chunk_body_line(chunk, index, i));
         if (dj_str_starts(text, "* ") || dj_str_starts(text, "BUILD FAILED")) {
             break;
         }
-        size_t depth = dj_log_view(log, i)->text.len - text.len + 1;
+        size_t depth = dj_chunk_view(chunk, i)->text.len - text.len + 1;
         if (dj_str_starts(text, "> ") && !dj_str_starts(text, "> Task ") && depth > greatest_depth) {
             deepest = i;
             greatest_depth = depth;
@@ -213,8 +213,8 @@ static bool read_gradle(dj_log *log, size_t index, dj_message *message) {
     if (last == index) {
         return false;
     }
-    dj_str text = dj_log_head(log, deepest);
-    if (!dj_rules_apply_to(log, deepest, text, message)) {
+    dj_str text = dj_chunk_trimmed(chunk, deepest);
+    if (!dj_rules_apply_to(chunk, deepest, text, message)) {
         *message = (dj_message){.role = DJ_RULE_CAUSE,
                                 .weight = DJ_WEIGHT_SURE,
                                 .is_generic = true,
@@ -224,8 +224,8 @@ static bool read_gradle(dj_log *log, size_t index, dj_message *message) {
     message->first = (uint32_t)index + 1;
     message->at = (uint32_t)deepest;
     message->last = (uint32_t)last;
-    adopt_specific_line(log, message);
-    dj_str task = dj_log_head(log, index + 1);
+    adopt_specific_line(chunk, message);
+    dj_str task = dj_chunk_trimmed(chunk, index + 1);
     if (dj_str_starts(task, "Execution failed for task '")) {
         task = dj_str_from(task, dj_str_find_char(task, '\'') + 1);
         message->target = dj_str_slice(task, 0, dj_str_find_char(task, '\''));
@@ -233,26 +233,27 @@ static bool read_gradle(dj_log *log, size_t index, dj_message *message) {
     return true;
 }
 
-bool dj_block_read(dj_log *log, size_t index, dj_message *message) {
-    dj_str head = dj_log_head(log, index);
-    if (!dj_str_ends(head, ":")) {
+bool dj_multiline_read(dj_chunk *chunk, size_t index, dj_message *message) {
+    dj_str trimmed = dj_chunk_trimmed(chunk, index);
+    if (!dj_str_ends(trimmed, ":")) {
         return false;
     }
-    if (dj_str_ends(head, "Traceback (most recent call last):")) {
-        return read_traceback(log, index, message);
+    if (dj_str_ends(trimmed, "Traceback (most recent call last):")) {
+        return read_traceback(chunk, index, message);
     }
-    if (dj_str_starts(head, "CMake Error") && (dj_str_has(head, " at ") || dj_str_has(head, " in ") || head.len < 14)) {
-        return read_cmake(log, index, head, message);
+    if (dj_str_starts(trimmed, "CMake Error") &&
+        (dj_str_has(trimmed, " at ") || dj_str_has(trimmed, " in ") || trimmed.len < 14)) {
+        return read_cmake(chunk, index, trimmed, message);
     }
-    return dj_str_ends(head, "* What went wrong:") && read_gradle(log, index, message);
+    return dj_str_ends(trimmed, "* What went wrong:") && read_gradle(chunk, index, message);
 }
 
-static void take_notes(dj_log *log, dj_message *message) {
-    while (message->last - message->first < MAX_NOTE_LINES && dj_log_continues(log, message->last + 1)) {
+static void take_notes(dj_chunk *chunk, dj_message *message) {
+    while (message->last - message->first < MAX_NOTE_LINES && dj_chunk_continues(chunk, message->last + 1)) {
         size_t next = message->last + 1;
-        if (dj_is_note(dj_log_head(log, next))) {
-            message->last = (uint32_t)dj_indented_end(log, next, MAX_NOTE_LINES);
-        } else if (dj_is_source(log, next)) {
+        if (dj_is_note(dj_chunk_trimmed(chunk, next))) {
+            message->last = (uint32_t)dj_indented_end(chunk, next, MAX_NOTE_LINES);
+        } else if (dj_is_source(chunk, next)) {
             message->last++;
         } else {
             return;
@@ -260,11 +261,11 @@ static void take_notes(dj_log *log, dj_message *message) {
     }
 }
 
-static void take_frames(dj_log *log, dj_message *message) {
+static void take_frames(dj_chunk *chunk, dj_message *message) {
     static const char caused_by[] = "Caused by: ";
     size_t innermost = 0;
-    for (size_t i = message->at + 1; i - message->at < MAX_BLOCK_LINES && dj_log_continues(log, i); i++) {
-        dj_str text = dj_log_head(log, i);
+    for (size_t i = message->at + 1; i - message->at < MAX_BLOCK_LINES && dj_chunk_continues(chunk, i); i++) {
+        dj_str text = dj_chunk_trimmed(chunk, i);
         if (dj_str_starts(text, caused_by)) {
             innermost = i;
         } else if (i > message->last && !dj_is_frame(text)) {
@@ -274,18 +275,19 @@ static void take_frames(dj_log *log, dj_message *message) {
     }
     dj_message inner;
     if (innermost && !message->test.len &&
-        dj_rules_apply_to(log, innermost, dj_str_from(dj_log_head(log, innermost), strlen(caused_by)), &inner) &&
+        dj_rules_apply_to(chunk, innermost, dj_str_from(dj_chunk_trimmed(chunk, innermost), strlen(caused_by)),
+                          &inner) &&
         inner.role == DJ_RULE_CAUSE && (message->is_generic || !inner.is_generic)) {
         dj_message_adopt(message, &inner);
     }
 }
 
-void dj_block_extend(dj_log *log, dj_message *message) {
+void dj_multiline_extend(dj_chunk *chunk, dj_message *message) {
     if (message->file.len && !message->test.len) {
-        take_notes(log, message);
+        take_notes(chunk, message);
     }
-    take_frames(log, message);
+    take_frames(chunk, message);
     if (!message->test.len) {
-        adopt_specific_line(log, message);
+        adopt_specific_line(chunk, message);
     }
 }

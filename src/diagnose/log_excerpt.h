@@ -1,10 +1,10 @@
 /* Shortens a log to the lines that its diagnosis rests on. Diagnosing the excerpt gives the same causes and lines. */
-#ifndef DJ_DIAGNOSE_EXCERPT_H
-#define DJ_DIAGNOSE_EXCERPT_H
+#ifndef DJ_DIAGNOSE_LOG_EXCERPT_H
+#define DJ_DIAGNOSE_LOG_EXCERPT_H
 
 #include "diagnose/choose.h"
 
 /* Appends repaired lines, not yet redacted: all those of a short log. Returns the number of the last. */
-int64_t dj_excerpt_write(dj_log *log, const dj_choice *choice, dj_buf *out);
+int64_t dj_excerpt_write(dj_chunk *chunk, const dj_choice *choice, dj_buf *out);
 
 #endif

@@ -1,10 +1,10 @@
-#include "diagnose/apply.h"
+#include "diagnose/rule_matching.h"
 
 enum { MAX_SLOW_SEARCHES = 3, ABOVE_LINES = 60, HEADING_LINES = 1, MAX_MESSAGE_BYTES = 16 << 10, MAX_CAPTURE = 2000 };
 
 /* One rule being tried on one line. */
 typedef struct {
-    dj_log *log;
+    dj_chunk *chunk;
     dj_rule *rule;
     dj_message message;
     dj_str line;
@@ -13,19 +13,19 @@ typedef struct {
 
 static bool search(attempt *a, dj_rule_pattern *pattern, dj_str text) {
     dj_rule *rule = a->rule;
-    dj_log *log = a->log;
-    if (rule->slow_input == log->rules->inputs && rule->slow_searches >= MAX_SLOW_SEARCHES) {
+    dj_chunk *chunk = a->chunk;
+    if (rule->slow_input == chunk->rules->inputs && rule->slow_searches >= MAX_SLOW_SEARCHES) {
         return false;
     }
-    if (!pattern->regex && log->status == DJ_OK && (log->status = dj_rule_pattern_compile(pattern, log->error))) {
-        dj_error_prefix(log->error, "rule %.*s", DJ_FMT(rule->id));
+    if (!pattern->regex && chunk->status == DJ_OK && (chunk->status = dj_rule_pattern_compile(pattern, chunk->error))) {
+        dj_error_prefix(chunk->error, "rule %.*s", DJ_FMT(rule->id));
     }
     if (!pattern->regex || dj_regex_find(pattern->regex, text, 0)) {
         return pattern->regex != NULL;
     }
     if (dj_regex_gave_up(pattern->regex)) {
-        rule->slow_searches = rule->slow_input == log->rules->inputs ? rule->slow_searches + 1 : 1;
-        rule->slow_input = log->rules->inputs;
+        rule->slow_searches = rule->slow_input == chunk->rules->inputs ? rule->slow_searches + 1 : 1;
+        rule->slow_input = chunk->rules->inputs;
     }
     return false;
 }
@@ -33,7 +33,7 @@ static bool search(attempt *a, dj_rule_pattern *pattern, dj_str text) {
 static void capture(attempt *a, const dj_regex *regex, const char *name, bool copy, dj_str *into) {
     if (!into->len) {
         dj_str found = dj_str_clip(dj_str_trim(dj_regex_named(regex, name)), MAX_CAPTURE);
-        *into = copy && found.len ? dj_arena_copy(&a->log->arena, found) : found;
+        *into = copy && found.len ? dj_arena_copy(&a->chunk->arena, found) : found;
     }
 }
 
@@ -51,10 +51,10 @@ static void capture_all(attempt *a, const dj_regex *regex, bool copy) {
     }
 }
 
-size_t dj_indented_end(dj_log *log, size_t first, size_t max_lines) {
+size_t dj_indented_end(dj_chunk *chunk, size_t first, size_t max_lines) {
     size_t last = first;
-    while (last - first < max_lines && dj_log_continues(log, last + 1)) {
-        dj_str next = dj_log_inner(log, first, last + 1);
+    while (last - first < max_lines && dj_chunk_continues(chunk, last + 1)) {
+        dj_str next = dj_chunk_body_line(chunk, first, last + 1);
         if (!next.len || !dj_is_space(next.ptr[0])) {
             break;
         }
@@ -67,13 +67,13 @@ static size_t body_end(attempt *a) {
     dj_rule *rule = a->rule;
     size_t first = a->message.first;
     if (rule->body_type == DJ_BODY_DEFAULT) {
-        return dj_indented_end(a->log, first, rule->body_lines);
+        return dj_indented_end(a->chunk, first, rule->body_lines);
     }
     size_t last = first;
-    for (size_t i = first + 1; i - first <= rule->body_lines && dj_log_continues(a->log, i); i++) {
-        dj_str text = dj_log_inner(a->log, first, i);
+    for (size_t i = first + 1; i - first <= rule->body_lines && dj_chunk_continues(a->chunk, i); i++) {
+        dj_str text = dj_chunk_body_line(a->chunk, first, i);
         if ((rule->body.text.len && search(a, &rule->body, text) != (rule->body_type == DJ_BODY_WHILE)) ||
-            (dj_log_has_alarm(a->log, i) && search(a, &rule->pattern, dj_log_head(a->log, i)))) {
+            (dj_chunk_has_trigger(a->chunk, i) && search(a, &rule->pattern, dj_chunk_trimmed(a->chunk, i)))) {
             break;
         }
         last = text.len ? i : last;
@@ -82,12 +82,12 @@ static size_t body_end(attempt *a) {
 }
 
 static dj_str whole_message(attempt *a, dj_str text) {
-    dj_buf *whole = &a->log->scratch;
+    dj_buf *whole = &a->chunk->scratch;
     dj_buf_truncate(whole, 0);
     dj_buf_add(whole, text);
     for (size_t i = a->message.first + 1; i <= a->message.last && whole->len < MAX_MESSAGE_BYTES; i++) {
         dj_buf_putc(whole, '\n');
-        dj_buf_add(whole, dj_log_inner(a->log, a->message.first, i));
+        dj_buf_add(whole, dj_chunk_body_line(a->chunk, a->message.first, i));
     }
     return dj_buf_str(whole);
 }
@@ -109,10 +109,10 @@ static bool search_whole(attempt *a, dj_rule_pattern *pattern, dj_str whole) {
 static void search_above(attempt *a) {
     size_t first = a->message.first;
     for (size_t i = first; i-- > 0 && first - i <= ABOVE_LINES;) {
-        if (search(a, &a->rule->above, dj_log_head(a->log, i))) {
-            bool speaks = !a->message.text.len && dj_regex_named(a->rule->above.regex, "message").ptr;
+        if (search(a, &a->rule->above, dj_chunk_trimmed(a->chunk, i))) {
+            bool has_message = !a->message.text.len && dj_regex_named(a->rule->above.regex, "message").ptr;
             capture_all(a, a->rule->above.regex, false);
-            a->message.first = speaks && first - i <= HEADING_LINES ? (uint32_t)i : a->message.first;
+            a->message.first = has_message && first - i <= HEADING_LINES ? (uint32_t)i : a->message.first;
             return;
         }
     }
@@ -122,15 +122,15 @@ static dj_str join_subject(attempt *a) {
     dj_str subject = {0};
     for (size_t i = 0; i < a->rule->subject.count; i++) {
         subject = subject.len && a->parts[i].len
-                      ? dj_arena_printf(&a->log->arena, "%.*s %.*s", DJ_FMT(subject), DJ_FMT(a->parts[i]))
+                      ? dj_arena_printf(&a->chunk->arena, "%.*s %.*s", DJ_FMT(subject), DJ_FMT(a->parts[i]))
                       : dj_str_or(subject, a->parts[i]);
     }
     return subject;
 }
 
 /* The rule's pattern has just matched the text. */
-static bool describe(dj_log *log, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
-    attempt a = {.log = log,
+static bool describe(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
+    attempt a = {.chunk = chunk,
                  .rule = rule,
                  .message = {.rule = rule,
                              .role = rule->role,
@@ -161,9 +161,9 @@ static bool describe(dj_log *log, dj_rule *rule, size_t index, dj_str text, dj_m
     return true;
 }
 
-static bool try_rule(dj_log *log, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
-    return search(&(attempt){.log = log, .rule = rule}, &rule->pattern, text) &&
-           describe(log, rule, index, text, message);
+static bool try_rule(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
+    return search(&(attempt){.chunk = chunk, .rule = rule}, &rule->pattern, text) &&
+           describe(chunk, rule, index, text, message);
 }
 
 /* Lower comes first; docs/rules.md gives the order. */
@@ -174,12 +174,12 @@ static uint64_t precedence(const dj_rule *rule, size_t slot) {
 }
 
 /* The precedence of each rule that was hit and may match, in order. */
-static size_t candidates_of(dj_log *log, dj_str text, const dj_hits *hits, uint64_t *sorted) {
+static size_t candidates_of(dj_chunk *chunk, dj_str text, const dj_hits *hits, uint64_t *sorted) {
     size_t count = 0;
-    for (size_t i = 0; i < hits->count && log->status == DJ_OK; i++) {
+    for (size_t i = 0; i < hits->count && chunk->status == DJ_OK; i++) {
         uint32_t slot = hits->items[i].value;
-        dj_rule *rule = slot & DJ_HIT_WORD ? NULL : log->rules->slots.items[slot].rule;
-        if (slot & DJ_HIT_WORD || (!rule && (log->status = dj_rules_get(log->rules, slot, &rule, log->error))) ||
+        dj_rule *rule = slot & DJ_HIT_WORD ? NULL : chunk->rules->slots.items[slot].rule;
+        if (slot & DJ_HIT_WORD || (!rule && (chunk->status = dj_rules_get(chunk->rules, slot, &rule, chunk->error))) ||
             (rule->pattern.regex && !dj_regex_may_start(rule->pattern.regex, text))) {
             continue;
         }
@@ -196,32 +196,32 @@ static size_t candidates_of(dj_log *log, dj_str text, const dj_hits *hits, uint6
     return count;
 }
 
-static void take_frame(dj_message *message, const dj_message *frame) {
+static void merge_generic_match(dj_message *message, const dj_message *generic) {
     if (!message->file.len) {
-        message->file = frame->file;
-        message->file_line = frame->file_line;
+        message->file = generic->file;
+        message->file_line = generic->file_line;
     }
-    if (message->rule->body_type == DJ_BODY_DEFAULT && frame->last > message->last) {
-        message->last = frame->last;
+    if (message->rule->body_type == DJ_BODY_DEFAULT && generic->last > message->last) {
+        message->last = generic->last;
     }
-    message->text = dj_str_or(message->text, frame->text);
-    message->target = dj_str_or(message->target, frame->target);
+    message->text = dj_str_or(message->text, generic->text);
+    message->target = dj_str_or(message->target, generic->target);
 }
 
-bool dj_rules_apply(dj_log *log, size_t index, dj_str text, const dj_hits *hits, dj_message *message) {
+bool dj_rules_apply(dj_chunk *chunk, size_t index, dj_str text, const dj_hits *hits, dj_message *message) {
     uint64_t candidates[DJ_HITS_MAX];
-    size_t count = candidates_of(log, text, hits, candidates);
+    size_t count = candidates_of(chunk, text, hits, candidates);
     bool found = false;
     for (size_t i = 0; i < count; i++) {
-        dj_rule *rule = log->rules->slots.items[(uint32_t)candidates[i]].rule;
-        dj_message frame;
+        dj_rule *rule = chunk->rules->slots.items[(uint32_t)candidates[i]].rule;
+        dj_message generic;
         if (!found) {
-            found = try_rule(log, rule, index, text, message);
+            found = try_rule(chunk, rule, index, text, message);
             if (found && (rule->generic || rule->role < DJ_RULE_CAUSE)) {
                 break;
             }
-        } else if (rule->generic && rule->role == DJ_RULE_CAUSE && try_rule(log, rule, index, text, &frame)) {
-            take_frame(message, &frame);
+        } else if (rule->generic && rule->role == DJ_RULE_CAUSE && try_rule(chunk, rule, index, text, &generic)) {
+            merge_generic_match(message, &generic);
             break;
         }
     }
@@ -231,10 +231,10 @@ bool dj_rules_apply(dj_log *log, size_t index, dj_str text, const dj_hits *hits,
     return found;
 }
 
-bool dj_rules_apply_to(dj_log *log, size_t index, dj_str text, dj_message *message) {
+bool dj_rules_apply_to(dj_chunk *chunk, size_t index, dj_str text, dj_message *message) {
     dj_hits hits;
-    dj_literals_find(log->rules->literals, text, &hits);
-    return dj_rules_apply(log, index, text, &hits, message);
+    dj_literals_find(chunk->rules->literals, text, &hits);
+    return dj_rules_apply(chunk, index, text, &hits, message);
 }
 
 void dj_message_adopt(dj_message *outer, const dj_message *inner) {

@@ -1,10 +1,10 @@
 /* A build that keeps going may fail on several targets, and say why for only some. */
-#ifndef DJ_DIAGNOSE_JOBS_H
-#define DJ_DIAGNOSE_JOBS_H
+#ifndef DJ_DIAGNOSE_FAILED_TARGETS_H
+#define DJ_DIAGNOSE_FAILED_TARGETS_H
 
 #include "diagnose/choose.h"
 
 /* A heuristic count of the targets that failed beside those of the causes, with no error of their own. */
-size_t dj_count_unexplained_jobs(dj_log *log, const dj_choice *choice);
+size_t dj_count_unexplained_targets(dj_chunk *chunk, const dj_choice *choice);
 
 #endif

@@ -1,6 +1,6 @@
-#include "diagnose/steps.h"
+#include "diagnose/ci_steps.h"
 
-enum { CLOSING_LINES = 24, COMMAND_START = 24, MAX_SCRIPT_LINES = 400 };
+enum { FINAL_OUTPUT_LINES = 24, COMMAND_START = 24, MAX_SCRIPT_LINES = 400 };
 
 typedef enum {
     STARTS_SCRIPT, /* a step starts, with an echo of its script */
@@ -55,7 +55,7 @@ static const marker markers[] = {
 };
 
 typedef struct {
-    dj_log *log;
+    dj_chunk *chunk;
     dj_step step; /* the one being read */
     bool is_shell;
     size_t annotation; /* its last, plus one */
@@ -78,8 +78,8 @@ static void end_step(reader *r, size_t end, dj_step_state state) {
     if (end > r->step.first) {
         r->step.last = end - 1;
         r->step.state = state;
-        DJ_PUSH(&r->log->arena, &r->log->steps, r->step);
-        r->log->failed_steps += state == DJ_STEP_FAILED;
+        DJ_PUSH(&r->chunk->arena, &r->chunk->steps, r->step);
+        r->chunk->failed_steps += state == DJ_STEP_FAILED;
     }
     r->step = (dj_step){.first = end};
     r->is_shell = false;
@@ -87,16 +87,16 @@ static void end_step(reader *r, size_t end, dj_step_state state) {
 }
 
 static void mark_script(reader *r, size_t start) {
-    dj_log *log = r->log;
-    for (size_t end = start + 1; end < log->lines.count && end < start + MAX_SCRIPT_LINES; end++) {
-        dj_str text = dj_log_view(log, end)->text;
+    dj_chunk *chunk = r->chunk;
+    for (size_t end = start + 1; end < chunk->lines.count && end < start + MAX_SCRIPT_LINES; end++) {
+        dj_str text = dj_chunk_view(chunk, end)->text;
         r->is_shell |= dj_str_starts(text, "shell: ");
         if (dj_str_starts(text, "##[group]")) {
             return;
         }
         if (dj_str_starts(text, "##[endgroup]")) {
             while (end > start) {
-                log->marks[end--] |= DJ_MARK_SCRIPT | DJ_MARK_STEP;
+                chunk->marks[end--] |= DJ_MARK_SCRIPT | DJ_MARK_STEP_BOUNDARY;
             }
             return;
         }
@@ -108,9 +108,9 @@ static void start_at_command(reader *r, size_t end, dj_str command) {
     size_t found = DJ_ABSENT;
     command = dj_str_slice(command, 0, COMMAND_START);
     for (size_t i = end; i-- > r->step.first;) {
-        const dj_line *line = &r->log->lines.items[i];
+        const dj_line *line = &r->chunk->lines.items[i];
         bool may_be = line->len > 2 && (line->ptr[0] == '$' || (!command.len && memchr(line->ptr, '$', line->len)));
-        dj_str text = may_be ? dj_log_view(r->log, i)->text : DJ_STR("");
+        dj_str text = may_be ? dj_chunk_view(r->chunk, i)->text : DJ_STR("");
         if (dj_str_starts(text, "$ ")) {
             bool is_it = dj_str_equal(dj_str_slice(text, 2, 2 + command.len), command);
             found = is_it || found == DJ_ABSENT ? i : found;
@@ -121,8 +121,8 @@ static void start_at_command(reader *r, size_t end, dj_str command) {
     }
     if (found != DJ_ABSENT) {
         end_step(r, found, DJ_STEP_PASSED);
-        r->step.name = dj_str_from(dj_log_view(r->log, found)->text, 2);
-        r->log->marks[found] |= DJ_MARK_STEP;
+        r->step.name = dj_str_from(dj_chunk_view(r->chunk, found)->text, 2);
+        r->chunk->marks[found] |= DJ_MARK_STEP_BOUNDARY;
     }
 }
 
@@ -131,21 +131,21 @@ static bool end_command(reader *r, size_t index, dj_str status) {
     static const char opening[] = "The command \"";
     size_t first = index;
     while (first > r->step.first && index - first < COMMAND_START &&
-           !dj_str_starts(dj_log_head(r->log, first), opening)) {
+           !dj_str_starts(dj_chunk_trimmed(r->chunk, first), opening)) {
         first--;
     }
-    dj_str command = dj_log_head(r->log, first);
+    dj_str command = dj_chunk_trimmed(r->chunk, first);
     if (!dj_str_starts(command, opening) || !status.len || !dj_is_digit(status.ptr[0])) {
         return false;
     }
     for (size_t i = first; i < index; i++) {
-        r->log->marks[i] |= DJ_MARK_SCRIPT | DJ_MARK_STEP;
+        r->chunk->marks[i] |= DJ_MARK_SCRIPT | DJ_MARK_STEP_BOUNDARY;
     }
     bool failed = status.ptr[0] != '0';
     if (failed) {
         command = dj_str_from(command, strlen(opening) + (dj_str_starts(command, "The command \"eval ") ? 5 : 0));
         start_at_command(r, first, dj_str_trim(dj_str_slice(command, 0, dj_str_find_char(command, '"'))));
-        r->log->marks[index] |= DJ_MARK_FAILED;
+        r->chunk->marks[index] |= DJ_MARK_FAILED;
     }
     end_step(r, index + 1, failed ? DJ_STEP_FAILED : DJ_STEP_PASSED);
     return true;
@@ -154,12 +154,12 @@ static bool end_command(reader *r, size_t index, dj_str status) {
 static void end_job(reader *r, size_t index, bool failed) {
     r->told_passed |= !failed;
     r->told_failed |= failed;
-    r->log->marks[index] |= failed ? DJ_MARK_FAILED : 0;
-    end_step(r, index + 1, failed && !r->log->failed_steps ? DJ_STEP_FAILED : DJ_STEP_PASSED);
+    r->chunk->marks[index] |= failed ? DJ_MARK_FAILED : 0;
+    end_step(r, index + 1, failed && !r->chunk->failed_steps ? DJ_STEP_FAILED : DJ_STEP_PASSED);
 }
 
 /* False if the line is not what it seemed. `rest` follows the marker's text. */
-static bool obey(reader *r, size_t index, action what, dj_str rest) {
+static bool apply_marker(reader *r, size_t index, action what, dj_str rest) {
     switch (what) {
     case STARTS_SCRIPT:
     case STARTS_STEP:
@@ -174,13 +174,13 @@ static bool obey(reader *r, size_t index, action what, dj_str rest) {
         if (what == FAILS_COMMAND) {
             start_at_command(r, index, DJ_STR(""));
         }
-        r->log->marks[index] |= DJ_MARK_FAILED;
+        r->chunk->marks[index] |= DJ_MARK_FAILED;
         end_step(r, index + 1, DJ_STEP_FAILED);
         return true;
     case ENDS_COMMAND:
         return end_command(r, index, rest);
     case ENDS_JOB:
-        r->log->ci_passed = true;
+        r->chunk->ci_passed = true;
         end_step(r, index, DJ_STEP_PASSED);
         end_step(r, index + 1, DJ_STEP_PASSED);
         return true;
@@ -191,28 +191,30 @@ static bool obey(reader *r, size_t index, action what, dj_str rest) {
 }
 
 static void read_markers(reader *r, size_t index) {
-    const dj_line_view *view = dj_log_view(r->log, index);
-    for (const marker *m = markers; m < markers + DJ_COUNT(markers) && !(r->log->marks[index] & DJ_MARK_SCRIPT); m++) {
-        size_t at = m->anywhere                          ? dj_str_find(view->head, dj_str_of(m->text))
-                    : dj_str_starts(view->head, m->text) ? 0
-                                                         : DJ_ABSENT;
+    const dj_line_view *view = dj_chunk_view(r->chunk, index);
+    for (const marker *m = markers; m < markers + DJ_COUNT(markers) && !(r->chunk->marks[index] & DJ_MARK_SCRIPT);
+         m++) {
+        size_t at = m->anywhere                             ? dj_str_find(view->trimmed, dj_str_of(m->text))
+                    : dj_str_starts(view->trimmed, m->text) ? 0
+                                                            : DJ_ABSENT;
         if (m->action == ANNOTATES) {
             r->annotation = view->bare.is_error ? index + 1 : r->annotation;
-        } else if (at != DJ_ABSENT && obey(r, index, m->action, dj_str_from(view->head, at + strlen(m->text)))) {
-            r->log->marks[index] |= DJ_MARK_SCRIPT | DJ_MARK_STEP;
+        } else if (at != DJ_ABSENT &&
+                   apply_marker(r, index, m->action, dj_str_from(view->trimmed, at + strlen(m->text)))) {
+            r->chunk->marks[index] |= DJ_MARK_SCRIPT | DJ_MARK_STEP_BOUNDARY;
         }
     }
 }
 
 /* The first line from `first` on that may hold a marker, or the count. Lines are too short to search one by one. */
-static size_t next_marked_line(const dj_log *log, size_t first) {
-    const dj_line *lines = log->lines.items;
-    size_t end = log->lines.count;
+static size_t next_marked_line(const dj_chunk *chunk, size_t first) {
+    const dj_line *lines = chunk->lines.items;
+    size_t end = chunk->lines.count;
     if (first == end) {
         return end;
     }
     dj_str rest = {lines[first].ptr, (size_t)(lines[end - 1].ptr - lines[first].ptr) + lines[end - 1].len};
-    size_t at = dj_literals_find_marker(log->rules->literals, rest);
+    size_t at = dj_literals_find_marker(chunk->rules->literals, rest);
     while (at != DJ_ABSENT && end - first > 1) {
         size_t middle = first + (end - first) / 2;
         *(lines[middle].ptr <= rest.ptr + at ? &first : &end) = middle;
@@ -221,36 +223,36 @@ static size_t next_marked_line(const dj_log *log, size_t first) {
 }
 
 /* What a failed step printed last may be its error, whatever the words. */
-static void mark_closing_lines(dj_log *log, const dj_step *step) {
+static void mark_final_output(dj_chunk *chunk, const dj_step *step) {
     size_t marked = 0;
-    for (size_t i = step->last + 1; i-- > step->first && marked < CLOSING_LINES;) {
-        if (!(log->marks[i] & DJ_MARK_STEP) && dj_log_head(log, i).len) {
-            log->marks[i] |= DJ_MARK_CLOSING;
+    for (size_t i = step->last + 1; i-- > step->first && marked < FINAL_OUTPUT_LINES;) {
+        if (!(chunk->marks[i] & DJ_MARK_STEP_BOUNDARY) && dj_chunk_trimmed(chunk, i).len) {
+            chunk->marks[i] |= DJ_MARK_FINAL_OUTPUT;
             marked++;
         }
     }
 }
 
 static void conclude(reader *r) {
-    dj_log *log = r->log;
-    end_step(r, log->lines.count, DJ_STEP_OPEN);
+    dj_chunk *chunk = r->chunk;
+    end_step(r, chunk->lines.count, DJ_STEP_OPEN);
     bool overruled = r->told_passed && !r->told_failed; /* the steps that failed were allowed to */
-    log->failed_steps = overruled ? 0 : log->failed_steps;
-    log->ci_failed = r->told_failed || log->failed_steps;
-    log->ci_passed = (log->ci_passed || r->told_passed) && !log->ci_failed;
-    for (size_t i = 0; i < log->steps.count; i++) {
-        dj_step *step = &log->steps.items[i];
+    chunk->failed_steps = overruled ? 0 : chunk->failed_steps;
+    chunk->ci_failed = r->told_failed || chunk->failed_steps;
+    chunk->ci_passed = (chunk->ci_passed || r->told_passed) && !chunk->ci_failed;
+    for (size_t i = 0; i < chunk->steps.count; i++) {
+        dj_step *step = &chunk->steps.items[i];
         if (step->state == DJ_STEP_FAILED && overruled) {
             step->state = DJ_STEP_PASSED;
         } else if (step->state == DJ_STEP_FAILED) {
-            mark_closing_lines(log, step);
+            mark_final_output(chunk, step);
         }
     }
 }
 
-void dj_steps_read(dj_log *log) {
-    reader r = {.log = log};
-    for (size_t i = next_marked_line(log, 0); i < log->lines.count; i = next_marked_line(log, i + 1)) {
+void dj_ci_steps_read(dj_chunk *chunk) {
+    reader r = {.chunk = chunk};
+    for (size_t i = next_marked_line(chunk, 0); i < chunk->lines.count; i = next_marked_line(chunk, i + 1)) {
         read_markers(&r, i);
     }
     conclude(&r);

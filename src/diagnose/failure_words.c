@@ -1,8 +1,8 @@
-#include "diagnose/words.h"
+#include "diagnose/failure_words.h"
 
 #include "base/wordlist.h"
-#include "diagnose/apply.h"
-#include "diagnose/shapes.h"
+#include "diagnose/line_types.h"
+#include "diagnose/rule_matching.h"
 #include "text/pieces.h"
 
 /* Each list matches whole words in any letter case. One with a capital also ends a name, as in KeyError. */
@@ -55,8 +55,8 @@ enum {
     WITH_POSITION = 12,
     ANNOTATED = 25,
     CLOSING = 8,
-    TERSE = -12,   /* one word besides the verdict */
-    CHATTER = -16, /* progress, code or a low log level */
+    TERSE = -12,          /* one word besides the verdict */
+    ROUTINE_OUTPUT = -16, /* progress, code or a low log level */
 
     MIN_WEIGHT = 8,
     MAX_WEIGHT = DJ_WEIGHT_SURE - 2,
@@ -74,7 +74,7 @@ void dj_words_add_literals(dj_rules *rules) {
         for (dj_str word; dj_str_next(&rest, '|', &word);) {
             uint32_t value = DJ_HIT_WORD | (dj_is_upper(word.ptr[0]) ? ENDS_NAMES : 0) | i;
             dj_literals_add(rules->literals, &rules->arena, word, value,
-                            i == REMARK ? DJ_LITERAL_PASSIVE : DJ_LITERAL_ALARM);
+                            i == REMARK ? DJ_LITERAL_PASSIVE : DJ_LITERAL_TRIGGER);
         }
     }
 }
@@ -218,7 +218,7 @@ static bool starts_with_program(dj_str text) {
     return space != DJ_ABSENT && space > 2 && text.ptr[space - 1] == ':' && !dj_is_upper(text.ptr[0]);
 }
 
-static bool is_chatter(dj_str text) {
+static bool is_routine_output(dj_str text) {
     static const char *const levels[] = {"INFO",  "DEBUG",  "TRACE",  "LOG:",   "[info]", "[debug]",
                                          "info ", "note: ", "Note: ", "hint: ", NULL};
     return dj_holds_any(dj_str_slice(text, 0, LEVEL_REACH), levels) || dj_is_progress(text) ||
@@ -239,43 +239,43 @@ static bool is_statement(dj_str text) {
 static int weight_of(const tally *sum, const dj_line_view *view, bool has_position) {
     int weight = (sum->best ? sum->best : CLOSING) + sum->emphasis + (view->bare.is_error ? ANNOTATED : 0);
     weight += sum->groups & 1U << VERDICT && sum->groups & (1U << REASON | 1U << COMPLAINT) ? VERDICT_AND_REASON : 0;
-    weight += has_position                                                     ? WITH_POSITION
-              : !sum->emphasis && sum->best && starts_with_program(view->head) ? FROM_PROGRAM
-                                                                               : 0;
-    return weight + (is_chatter(view->head) ? CHATTER : 0);
+    weight += has_position                                                        ? WITH_POSITION
+              : !sum->emphasis && sum->best && starts_with_program(view->trimmed) ? FROM_PROGRAM
+                                                                                  : 0;
+    return weight + (is_routine_output(view->trimmed) ? ROUTINE_OUTPUT : 0);
 }
 
 /* Takes the lines that are indented below the message, or else the one that its colon announces. */
-static void take_body(dj_log *log, dj_message *message) {
+static void take_body(dj_chunk *chunk, dj_message *message) {
     size_t next = message->first + 1;
-    message->last = (uint32_t)dj_indented_end(log, message->first, MAX_BODY_LINES);
-    if (message->last < next && dj_str_ends(message->text, ":") && dj_log_continues(log, next) &&
-        dj_log_head(log, next).len) {
+    message->last = (uint32_t)dj_indented_end(chunk, message->first, MAX_BODY_LINES);
+    if (message->last < next && dj_str_ends(message->text, ":") && dj_chunk_continues(chunk, next) &&
+        dj_chunk_trimmed(chunk, next).len) {
         message->last++;
     }
 }
 
 /* A verdict with nothing else is a wrapper, unless it heads the lines that tell more. */
-static void weigh_bare_verdict(dj_log *log, const tally *sum, dj_message *message) {
+static void weigh_bare_verdict(dj_chunk *chunk, const tally *sum, dj_message *message) {
     size_t telling = count_telling_words(message->text, sum->verdicts + 2);
-    message->only_names = !dj_str_has_nocase(message->text, "error") && !dj_str_has(message->text, "fatal") &&
-                          !dj_str_has(message->text, "panic");
+    message->lacks_reason = !dj_str_has_nocase(message->text, "error") && !dj_str_has(message->text, "fatal") &&
+                            !dj_str_has(message->text, "panic");
     if (telling == sum->verdicts + 1) {
         message->weight += TERSE;
     } else if (telling <= sum->verdicts && message->last > message->first &&
-               count_telling_words(dj_log_head(log, message->first + 1), 2) > 1) {
-        message->text = dj_log_head(log, ++message->at);
+               count_telling_words(dj_chunk_trimmed(chunk, message->first + 1), 2) > 1) {
+        message->text = dj_chunk_trimmed(chunk, ++message->at);
     } else if (telling <= sum->verdicts) {
         message->role = DJ_RULE_WRAPPER;
         message->points_below = dj_str_ends(message->text, ":");
     }
 }
 
-bool dj_words_score(dj_log *log, size_t index, const dj_hits *hits, dj_message *message) {
-    const dj_line_view *view = dj_log_view(log, index);
-    dj_str text = view->head;
+bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, dj_message *message) {
+    const dj_line_view *view = dj_chunk_view(chunk, index);
+    dj_str text = view->trimmed;
     tally sum = tally_words(text, hits);
-    bool is_closing = log->marks[index] & DJ_MARK_CLOSING;
+    bool is_closing = chunk->marks[index] & DJ_MARK_FINAL_OUTPUT;
     if (!text.len || (!sum.best && !sum.counts_failures && !view->bare.is_error && !is_closing) || dj_is_frame(text) ||
         dj_is_note(text)) {
         return false;
@@ -294,9 +294,9 @@ bool dj_words_score(dj_log *log, size_t index, const dj_hits *hits, dj_message *
     int weight = weight_of(&sum, view, has_position);
     message->role = DJ_RULE_CAUSE;
     message->weight = weight < MAX_WEIGHT ? weight : MAX_WEIGHT;
-    take_body(log, message);
+    take_body(chunk, message);
     if (sum.groups == 1U << VERDICT && !has_position) {
-        weigh_bare_verdict(log, &sum, message);
+        weigh_bare_verdict(chunk, &sum, message);
     }
     return weight >= MIN_WEIGHT && (message->role == DJ_RULE_CAUSE || weight >= groups[VERDICT].weight);
 }

@@ -1,4 +1,4 @@
-#include "diagnose/shapes.h"
+#include "diagnose/line_types.h"
 #include "base/wordlist.h"
 #include "text/pieces.h"
 
@@ -31,8 +31,8 @@ static bool is_caret(dj_str text) {
     return at < text.len && text.ptr[at] == '^' && (at + 1 == text.len || dj_is_one_of(text.ptr[at + 1], "^~ -"));
 }
 
-bool dj_is_source(dj_log *log, size_t index) {
-    dj_str text = dj_log_head(log, index);
+bool dj_is_source(dj_chunk *chunk, size_t index) {
+    dj_str text = dj_chunk_trimmed(chunk, index);
     size_t digits = dj_skip_digits(text, 0);
     dj_str gutter = dj_str_trim_start(dj_str_from(text, digits));
     if ((digits && (dj_str_starts(gutter, "|") || dj_str_starts(gutter, "│"))) || is_caret(text)) {
@@ -40,7 +40,7 @@ bool dj_is_source(dj_log *log, size_t index) {
     }
     dj_str file;
     int64_t line = 0;
-    return text.len && is_caret(dj_log_head(log, index + 1)) && !dj_read_position(text, &file, &line) &&
+    return text.len && is_caret(dj_chunk_trimmed(chunk, index + 1)) && !dj_read_position(text, &file, &line) &&
            !dj_str_starts_nocase(text, "error") && !dj_str_starts(text, "[");
 }
 

@@ -1,4 +1,4 @@
-#include "signature/words.h"
+#include "signature/word_hash.h"
 
 #include "base/error.h"
 #include "base/wordlist.h"
@@ -10,7 +10,7 @@ enum {
     RANDOM_SWITCHES = 4, /* changes between letters and digits; x86_64 and utf8to16 have fewer */
     FOLDER_WORDS = 4,    /* as in "NVIDIA GPU Computing Toolkit" */
     UUID_LENGTH = 36,
-    PLENTY = 8, /* telling words; looking up more would change no decision */
+    MOST_DISTINCTIVE_WORDS = 8, /* telling words; looking up more would change no decision */
     SHORTEST_RARE_NAME = 6,
 };
 
@@ -98,7 +98,7 @@ static bool has_slash(dj_str text) {
 }
 
 /* A chunk is a word, a path or an address: what stands between spaces, brackets and quotation marks. */
-static size_t chunk_length(dj_str text) {
+static size_t token_length(dj_str text) {
     size_t length = 0;
     for (; length < text.len; length++) {
         char c = text.ptr[length];
@@ -119,7 +119,7 @@ static size_t drive_path_length(dj_str text, size_t length) {
     for (size_t i = length; i < text.len && spaces < FOLDER_WORDS; i++) {
         char c = text.ptr[i];
         if (is_slash(c) && text.ptr[i - 1] != ' ') {
-            length = i + chunk_length(dj_str_from(text, i));
+            length = i + token_length(dj_str_from(text, i));
             i = length - 1;
             spaces = 0;
         } else if (c == ' ' && text.ptr[length - 1] != ':') {
@@ -166,7 +166,7 @@ static bool is_common(dj_str word) {
     return dj_is_alpha(word.ptr[0]) && dj_is_listed(word, common_words[dj_to_lower(word.ptr[0]) - 'a']);
 }
 
-static bool is_telling(dj_str word) {
+static bool is_distinctive(dj_str word) {
     return word.len > 1 && !is_common(word) && !dj_str_ends(word, "Error") && !dj_str_ends(word, "Exception");
 }
 
@@ -178,7 +178,7 @@ static bool is_rare_name(dj_str name) {
     for (size_t i = 1; i < name.len; i++) {
         humps += dj_is_upper(name.ptr[i]) && dj_is_lower(name.ptr[i - 1]);
     }
-    return name.len >= SHORTEST_RARE_NAME && (humps >= 2 || dj_str_has(name, "_")) && is_telling(name) &&
+    return name.len >= SHORTEST_RARE_NAME && (humps >= 2 || dj_str_has(name, "_")) && is_distinctive(name) &&
            !dj_str_ends(name, "_t") && !dj_is_listed(name, library_names);
 }
 
@@ -195,22 +195,22 @@ bool dj_has_rare_name(dj_str text) {
 }
 
 /* FNV-1a, a byte at a time, so that where a line was wrapped or a space was lost makes no difference. */
-static void add_byte(dj_words *words, char c) {
+static void add_byte(dj_word_hash *words, char c) {
     words->hash = (words->hash ^ (unsigned char)dj_to_lower(c)) * 0x100000001B3U;
 }
 
-static void add_word(dj_words *words, dj_str word, unsigned flags) {
+static void add_word(dj_word_hash *words, dj_str word, unsigned flags) {
     bool incidental = is_number(word) || dj_is_listed(word, ignored_words);
-    if ((is_generated(word) && !(flags & DJ_WORDS_KEEP_HASHES)) || (incidental && !(flags & DJ_WORDS_KEEP_NUMBERS))) {
+    if ((is_generated(word) && !(flags & DJ_HASH_KEEP_HASHES)) || (incidental && !(flags & DJ_HASH_KEEP_NUMBERS))) {
         return;
     }
     for (size_t i = 0; i < word.len; i++) {
-        if (!(flags & DJ_WORDS_DROP_DIGITS) || !dj_is_digit(word.ptr[i])) {
+        if (!(flags & DJ_HASH_DROP_DIGITS) || !dj_is_digit(word.ptr[i])) {
             add_byte(words, word.ptr[i]);
         }
     }
     words->count++;
-    words->telling += words->telling < PLENTY && is_telling(word);
+    words->distinctive += words->distinctive < MOST_DISTINCTIVE_WORDS && is_distinctive(word);
 }
 
 static bool is_letter(char c) {
@@ -218,14 +218,15 @@ static bool is_letter(char c) {
 }
 
 /* U+2000 to U+2FFF: dashes, arrows, box drawing and ticks, which depend on the terminal. */
-static bool starts_with_ornament(dj_str text) {
+static bool starts_with_terminal_symbol(dj_str text) {
     return text.len >= 3 && (unsigned char)text.ptr[0] == 0xE2;
 }
 
-static void add_each_word(dj_words *words, dj_str text, unsigned flags) {
+static void add_each_word(dj_word_hash *words, dj_str text, unsigned flags) {
     while (text.len) {
         size_t length = 0;
-        while (length < text.len && is_letter(text.ptr[length]) && !starts_with_ornament(dj_str_from(text, length))) {
+        while (length < text.len && is_letter(text.ptr[length]) &&
+               !starts_with_terminal_symbol(dj_str_from(text, length))) {
             length++;
         }
         if (starts_with_uuid(text)) {
@@ -233,7 +234,7 @@ static void add_each_word(dj_words *words, dj_str text, unsigned flags) {
         } else if (length) {
             add_word(words, dj_str_slice(text, 0, length), flags);
         } else {
-            length = starts_with_ornament(text) ? 3 : 1;
+            length = starts_with_terminal_symbol(text) ? 3 : 1;
         }
         text = dj_str_from(text, length);
     }
@@ -246,26 +247,26 @@ static bool is_temporary(dj_str path, dj_str name) {
     return dj_is_listed(folder, "tmp temp") || dj_str_is(folder, "T"); /* macOS's */
 }
 
-static void add_chunk(dj_words *words, dj_str chunk, unsigned flags) {
-    if ((flags & DJ_WORDS_KEEP_ZERO) && dj_str_is(chunk, "0")) {
+static void add_token(dj_word_hash *words, dj_str token, unsigned flags) {
+    if ((flags & DJ_HASH_KEEP_ZERO) && dj_str_is(token, "0")) {
         add_byte(words, '0');
     }
-    if ((flags & DJ_WORDS_KEEP_FOLDERS) || !has_slash(chunk)) {
-        add_each_word(words, chunk, flags);
+    if ((flags & DJ_HASH_KEEP_FOLDERS) || !has_slash(token)) {
+        add_each_word(words, token, flags);
         return;
     }
-    if (dj_str_starts(chunk, "http")) {
-        add_each_word(words, dj_str_slice(chunk, 0, dj_str_find_char(chunk, '?')), flags);
+    if (dj_str_starts(token, "http")) {
+        add_each_word(words, dj_str_slice(token, 0, dj_str_find_char(token, '?')), flags);
         return;
     }
-    dj_str name = dj_str_basename(chunk);
-    if (!is_temporary(chunk, name)) {
+    dj_str name = dj_str_basename(token);
+    if (!is_temporary(token, name)) {
         add_each_word(words, name, flags);
     }
 }
 
 /* Punctuation counts only where a message quotes it: expected ';'. Gives the bytes used. */
-static size_t add_quoted_punctuation(dj_words *words, dj_str text) {
+static size_t add_quoted_punctuation(dj_word_hash *words, dj_str text) {
     size_t opening = dj_quote_length(text);
     if (opening == 0) {
         return 1;
@@ -279,17 +280,17 @@ static size_t add_quoted_punctuation(dj_words *words, dj_str text) {
     return opening + 1 + closing;
 }
 
-void dj_words_add(dj_words *words, dj_str text, unsigned flags) {
-    size_t enough = words->telling + SENTENCE_WORDS;
+void dj_word_hash_add(dj_word_hash *words, dj_str text, unsigned flags) {
+    size_t enough = words->distinctive + SENTENCE_WORDS;
     while (text.len) {
-        size_t length = drive_path_length(text, chunk_length(text));
+        size_t length = drive_path_length(text, token_length(text));
         if (length == 0) {
             text = dj_str_from(text, add_quoted_punctuation(words, text));
             continue;
         }
-        add_chunk(words, dj_str_slice(text, 0, length), flags);
+        add_token(words, dj_str_slice(text, 0, length), flags);
         char last = text.ptr[length - 1];
-        if ((flags & DJ_WORDS_ONE_SENTENCE) && (last == '.' || last == '!') && words->telling >= enough) {
+        if ((flags & DJ_HASH_ONE_SENTENCE) && (last == '.' || last == '!') && words->distinctive >= enough) {
             return;
         }
         text = dj_str_from(text, length);

@@ -1,35 +1,35 @@
-#include "diagnose/jobs.h"
+#include "diagnose/failed_targets.h"
 
 #include "base/map.h"
 #include "diagnose/rank.h"
 
 /* What comes before the target, as "make[2]: *** [". It is empty unless make printed the line. */
-static dj_str make_level(dj_log *log, const dj_message *wrapper) {
-    dj_str head = dj_log_head(log, wrapper->first);
-    size_t stars = dj_str_find(head, DJ_STR("*** ["));
-    return dj_str_slice(head, 0, stars == DJ_ABSENT ? 0 : stars);
+static dj_str make_level(dj_chunk *chunk, const dj_message *wrapper) {
+    dj_str trimmed = dj_chunk_trimmed(chunk, wrapper->first);
+    size_t stars = dj_str_find(trimmed, DJ_STR("*** ["));
+    return dj_str_slice(trimmed, 0, stars == DJ_ABSENT ? 0 : stars);
 }
 
 /* Whether the wrapper is of a job like `model`, and not of a make that only ran other makes. */
-static bool is_sibling(dj_log *log, const dj_message *wrapper, const dj_message *model) {
+static bool is_parallel_target(dj_chunk *chunk, const dj_message *wrapper, const dj_message *model) {
     if (wrapper->role != DJ_RULE_WRAPPER || !wrapper->target.len || wrapper->step != model->step) {
         return false;
     }
     if (model->points_below) {
         return wrapper->points_below && dj_str_equal(wrapper->tool, model->tool);
     }
-    bool ran_make = wrapper > log->messages && wrapper[-1].role == DJ_RULE_WRAPPER &&
-                    dj_str_ends(dj_log_head(log, wrapper->first), " 2");
-    dj_str level = make_level(log, wrapper);
-    return level.len && !ran_make && dj_str_equal(level, make_level(log, model));
+    bool ran_make = wrapper > chunk->messages && wrapper[-1].role == DJ_RULE_WRAPPER &&
+                    dj_str_ends(dj_chunk_trimmed(chunk, wrapper->first), " 2");
+    dj_str level = make_level(chunk, wrapper);
+    return level.len && !ran_make && dj_str_equal(level, make_level(chunk, model));
 }
 
 /* The wrapper of the first cause's job. Old makes announce it twice, and the second time in the usual way. */
-static const dj_message *first_job(dj_log *log, const dj_choice *choice) {
-    size_t job = choice->listed ? choice->picks.items[0].message->job : 0;
-    bool is_repeated = job && job < log->message_count && log->messages[job].role == DJ_RULE_WRAPPER &&
-                       dj_str_equal(log->messages[job].target, log->messages[job - 1].target);
-    return job ? &log->messages[job - !is_repeated] : NULL;
+static const dj_message *first_target_wrapper(dj_chunk *chunk, const dj_choice *choice) {
+    size_t job = choice->listed ? choice->picks.items[0].message->target_wrapper : 0;
+    bool is_repeated = job && job < chunk->message_count && chunk->messages[job].role == DJ_RULE_WRAPPER &&
+                       dj_str_equal(chunk->messages[job].target, chunk->messages[job - 1].target);
+    return job ? &chunk->messages[job - !is_repeated] : NULL;
 }
 
 static bool explains(const dj_choice *choice, const dj_message *message) {
@@ -42,15 +42,15 @@ static bool explains(const dj_choice *choice, const dj_message *message) {
 }
 
 /* Parallel jobs mix their output, so errors and wrappers are only counted: each job should have one run of errors. */
-size_t dj_count_unexplained_jobs(dj_log *log, const dj_choice *choice) {
-    const dj_message *model = first_job(log, choice);
+size_t dj_count_unexplained_targets(dj_chunk *chunk, const dj_choice *choice) {
+    const dj_message *model = first_target_wrapper(chunk, choice);
     const dj_message *previous = NULL;
     dj_map targets = {0};
     size_t errors = 0;
-    for (size_t i = 0; model && i < log->message_count; i++) {
-        const dj_message *message = &log->messages[i];
-        if (is_sibling(log, message, model)) {
-            log->arena.failed |= !dj_map_put(&targets, dj_str_hash(message->target, 0));
+    for (size_t i = 0; model && i < chunk->message_count; i++) {
+        const dj_message *message = &chunk->messages[i];
+        if (is_parallel_target(chunk, message, model)) {
+            chunk->arena.failed |= !dj_map_put(&targets, dj_str_hash(message->target, 0));
         } else if (message->step == model->step && explains(choice, message)) {
             errors += !previous || previous->section != message->section ||
                       dj_str_is(message->kind, "missing-header") || !dj_str_equal(previous->file, message->file) ||

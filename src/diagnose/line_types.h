@@ -1,14 +1,14 @@
 /* Heuristics that tell what sort of line this is, whatever tool printed it. `text` is a line's head. */
-#ifndef DJ_DIAGNOSE_SHAPES_H
-#define DJ_DIAGNOSE_SHAPES_H
+#ifndef DJ_DIAGNOSE_LINE_TYPES_H
+#define DJ_DIAGNOSE_LINE_TYPES_H
 
-#include "diagnose/log.h"
+#include "diagnose/chunk.h"
 
 bool dj_is_frame(dj_str text);
 /* A compiler's remark on the message before. */
 bool dj_is_note(dj_str text);
 /* Source code that a message quotes, or the caret under it. */
-bool dj_is_source(dj_log *log, size_t index);
+bool dj_is_source(dj_chunk *chunk, size_t index);
 /* A command as a shell or build tool echoes it. */
 bool dj_is_echo(dj_str text);
 /* A test that passed or was skipped, whatever its name says. */

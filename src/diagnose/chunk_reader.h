@@ -1,6 +1,6 @@
 /* Reads a stream of any length a bounded stretch at a time. */
-#ifndef DJ_DIAGNOSE_WINDOW_H
-#define DJ_DIAGNOSE_WINDOW_H
+#ifndef DJ_DIAGNOSE_CHUNK_READER_H
+#define DJ_DIAGNOSE_CHUNK_READER_H
 
 #include "base/stream.h"
 
@@ -12,12 +12,12 @@ typedef struct {
     bool is_last;
     bool ends_in_line; /* an enormous line goes on in the next stretch */
     bool input_ended;
-} dj_window;
+} dj_chunk_reader;
 
 /*
  * Moves on to the next stretch, which starts with `kept` in place of all before. Where stretches end depends on the
  * text alone, not on how the reader delivers it.
  */
-dj_status dj_window_advance(dj_window *window, dj_str kept, dj_error *error);
+dj_status dj_chunk_reader_next(dj_chunk_reader *reader, dj_str kept, dj_error *error);
 
 #endif

@@ -1,34 +1,34 @@
-#include "diagnose/log.h"
+#include "diagnose/chunk.h"
 
 #include <stdlib.h>
 
-dj_status dj_log_load(dj_log *log, char *text, size_t len) {
-    dj_arena_free(&log->arena);
-    *log = (dj_log){.rules = log->rules,
-                    .options = log->options,
-                    .lines = log->lines,
-                    .messages = log->messages,
-                    .message_capacity = log->message_capacity,
-                    .scratch = log->scratch,
-                    .error = log->error};
-    dj_lines_read(&log->lines, text, len);
-    log->marks = dj_arena_alloc(&log->arena, log->lines.count + 1, sizeof *log->marks);
-    log->views = dj_arena_alloc(&log->arena, log->lines.count + 1, sizeof *log->views);
-    return dj_log_check(log);
+dj_status dj_chunk_load(dj_chunk *chunk, char *text, size_t len) {
+    dj_arena_free(&chunk->arena);
+    *chunk = (dj_chunk){.rules = chunk->rules,
+                        .options = chunk->options,
+                        .lines = chunk->lines,
+                        .messages = chunk->messages,
+                        .message_capacity = chunk->message_capacity,
+                        .scratch = chunk->scratch,
+                        .error = chunk->error};
+    dj_lines_read(&chunk->lines, text, len);
+    chunk->marks = dj_arena_alloc(&chunk->arena, chunk->lines.count + 1, sizeof *chunk->marks);
+    chunk->views = dj_arena_alloc(&chunk->arena, chunk->lines.count + 1, sizeof *chunk->views);
+    return dj_chunk_check(chunk);
 }
 
-dj_status dj_log_check(dj_log *log) {
-    if (log->status == DJ_OK && (log->lines.failed || log->arena.failed || log->scratch.status != DJ_OK)) {
-        log->status = DJ_FAIL_MEMORY(log->error);
+dj_status dj_chunk_check(dj_chunk *chunk) {
+    if (chunk->status == DJ_OK && (chunk->lines.failed || chunk->arena.failed || chunk->scratch.status != DJ_OK)) {
+        chunk->status = DJ_FAIL_MEMORY(chunk->error);
     }
-    return log->status;
+    return chunk->status;
 }
 
-void dj_log_free(dj_log *log) {
-    dj_lines_free(&log->lines);
-    dj_arena_free(&log->arena);
-    dj_buf_free(&log->scratch);
-    free(log->messages);
+void dj_chunk_free(dj_chunk *chunk) {
+    dj_lines_free(&chunk->lines);
+    dj_arena_free(&chunk->arena);
+    dj_buf_free(&chunk->scratch);
+    free(chunk->messages);
 }
 
 /* The length of the curly quote that starts the text, also when read in the wrong code page, or 0. */
@@ -75,29 +75,29 @@ static dj_str from_error_list(dj_arena *arena, dj_str row) {
                            DJ_FMT(cells[DESCRIPTION]));
 }
 
-const dj_line_view *dj_log_make_view(dj_log *log, size_t index) {
-    static const dj_line_view blank = {.text = {"", 0}, .head = {"", 0}, .bare.text = {"", 0}};
-    if (index >= log->lines.count) {
+const dj_line_view *dj_chunk_make_view(dj_chunk *chunk, size_t index) {
+    static const dj_line_view blank = {.text = {"", 0}, .trimmed = {"", 0}, .bare.text = {"", 0}};
+    if (index >= chunk->lines.count) {
         return &blank;
     }
-    dj_line_view *view = log->views[index] = dj_arena_alloc(&log->arena, 1, sizeof *view);
+    dj_line_view *view = chunk->views[index] = dj_arena_alloc(&chunk->arena, 1, sizeof *view);
     if (!view) {
         return &blank;
     }
-    const dj_line *line = &log->lines.items[index];
+    const dj_line *line = &chunk->lines.items[index];
     dj_bare_line bare = dj_line_bare(dj_line_str(line));
     if (dj_str_starts(bare.text, "Error\t") || dj_str_starts(bare.text, "Error (active)\t")) {
-        bare.text = from_error_list(&log->arena, dj_str_clip(bare.text, DJ_LINE_MAX));
+        bare.text = from_error_list(&chunk->arena, dj_str_clip(bare.text, DJ_LINE_MAX));
     }
     dj_str text = dj_str_clip(bare.text, DJ_LINE_MAX);
-    text = line->flags & DJ_LINE_NON_ASCII ? straighten(&log->arena, text) : text;
+    text = line->flags & DJ_LINE_NON_ASCII ? straighten(&chunk->arena, text) : text;
     *view = (dj_line_view){text, dj_str_from(text, dj_margin_length(text)), bare};
     return view;
 }
 
-dj_str dj_log_without_margin(dj_log *log, size_t first, dj_str text) {
-    const dj_line_view *view = dj_log_view(log, first);
-    size_t margin = view->text.len - view->head.len;
+dj_str dj_chunk_without_margin(dj_chunk *chunk, size_t first, dj_str text) {
+    const dj_line_view *view = dj_chunk_view(chunk, first);
+    size_t margin = view->text.len - view->trimmed.len;
     size_t shared = 0;
     while (shared < margin && shared < text.len &&
            (text.ptr[shared] == view->text.ptr[shared] || text.ptr[shared] == ' ')) {
@@ -106,49 +106,49 @@ dj_str dj_log_without_margin(dj_log *log, size_t first, dj_str text) {
     return dj_str_from(text, shared);
 }
 
-dj_str dj_log_inner(dj_log *log, size_t first, size_t index) {
-    return dj_log_without_margin(log, first, dj_log_view(log, index)->text);
+dj_str dj_chunk_body_line(dj_chunk *chunk, size_t first, size_t index) {
+    return dj_chunk_without_margin(chunk, first, dj_chunk_view(chunk, index)->text);
 }
 
-bool dj_log_continues(const dj_log *log, size_t index) {
-    return index < log->lines.count && !(log->marks[index] & (DJ_MARK_STEP | DJ_MARK_SCRIPT)) &&
-           !((log->lines.items[index].flags ^ log->lines.items[index - 1].flags) & DJ_LINE_FENCED);
+bool dj_chunk_continues(const dj_chunk *chunk, size_t index) {
+    return index < chunk->lines.count && !(chunk->marks[index] & (DJ_MARK_STEP_BOUNDARY | DJ_MARK_SCRIPT)) &&
+           !((chunk->lines.items[index].flags ^ chunk->lines.items[index - 1].flags) & DJ_LINE_FENCED);
 }
 
 /* Gives the text that the hits are in. */
-static dj_str search_line(dj_log *log, size_t index, dj_hits *hits) {
-    const dj_line *line = &log->lines.items[index];
+static dj_str search_line(dj_chunk *chunk, size_t index, dj_hits *hits) {
+    const dj_line *line = &chunk->lines.items[index];
     dj_str text = dj_str_slice(dj_line_str(line), 0, DJ_LINE_MAX);
     if (line->flags & DJ_LINE_NON_ASCII && dj_str_has(text, "\xE2\x80")) { /* a literal's quotes are straight */
-        text = dj_log_view(log, index)->text;
+        text = dj_chunk_view(chunk, index)->text;
     }
-    dj_literals_find(log->rules->literals, text, hits);
-    log->marks[index] |= DJ_MARK_SEARCHED | (hits->has_alarm ? DJ_MARK_ALARM : 0);
+    dj_literals_find(chunk->rules->literals, text, hits);
+    chunk->marks[index] |= DJ_MARK_SEARCHED | (hits->has_trigger ? DJ_MARK_TRIGGER : 0);
     return text;
 }
 
-bool dj_log_has_alarm(dj_log *log, size_t index) {
-    if (!(log->marks[index] & DJ_MARK_SEARCHED)) {
+bool dj_chunk_has_trigger(dj_chunk *chunk, size_t index) {
+    if (!(chunk->marks[index] & DJ_MARK_SEARCHED)) {
         dj_hits hits;
-        search_line(log, index, &hits);
+        search_line(chunk, index, &hits);
     }
-    return log->marks[index] & DJ_MARK_ALARM;
+    return chunk->marks[index] & DJ_MARK_TRIGGER;
 }
 
-bool dj_log_find_alarms(dj_log *log, size_t index, dj_hits *hits) {
-    dj_str searched = search_line(log, index, hits);
-    if (!hits->has_alarm) {
+bool dj_chunk_find_triggers(dj_chunk *chunk, size_t index, dj_hits *hits) {
+    dj_str searched = search_line(chunk, index, hits);
+    if (!hits->has_trigger) {
         return false;
     }
-    dj_str head = dj_log_head(log, index);
-    uintptr_t skipped = (uintptr_t)head.ptr - (uintptr_t)searched.ptr;
-    if (skipped > searched.len || head.len > searched.len - skipped || hits->count == DJ_HITS_MAX) {
-        dj_literals_find(log->rules->literals, head, hits);
+    dj_str trimmed = dj_chunk_trimmed(chunk, index);
+    uintptr_t skipped = (uintptr_t)trimmed.ptr - (uintptr_t)searched.ptr;
+    if (skipped > searched.len || trimmed.len > searched.len - skipped || hits->count == DJ_HITS_MAX) {
+        dj_literals_find(chunk->rules->literals, trimmed, hits);
         return true;
     }
     size_t kept = 0;
     for (const dj_hit *hit = hits->items; hit < hits->items + hits->count; hit++) {
-        if (hit->offset >= skipped && hit->offset - skipped + hit->len <= head.len) {
+        if (hit->offset >= skipped && hit->offset - skipped + hit->len <= trimmed.len) {
             hits->items[kept++] = (dj_hit){hit->value, (uint32_t)(hit->offset - skipped), hit->len};
         }
     }

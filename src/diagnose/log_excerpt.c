@@ -1,4 +1,4 @@
-#include "diagnose/excerpt.h"
+#include "diagnose/log_excerpt.h"
 
 #include "diagnose/rank.h"
 
@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    dj_log *log;
+    dj_chunk *chunk;
     size_t bytes;
 } keeper;
 
@@ -28,22 +28,22 @@ static dj_str kept_text(const dj_line *line) {
 }
 
 static void keep(keeper *k, size_t first, size_t last, size_t reach) {
-    dj_log *log = k->log;
-    for (size_t i = first > reach ? first - reach : 0; i <= last + reach && i < log->lines.count; i++) {
-        if (!(log->marks[i] & DJ_MARK_KEEP) && k->bytes < BUDGET_BYTES) {
-            log->marks[i] |= DJ_MARK_KEEP;
-            k->bytes += kept_text(&log->lines.items[i]).len + strlen("[dejafail: line 123456]");
+    dj_chunk *chunk = k->chunk;
+    for (size_t i = first > reach ? first - reach : 0; i <= last + reach && i < chunk->lines.count; i++) {
+        if (!(chunk->marks[i] & DJ_MARK_KEEP) && k->bytes < BUDGET_BYTES) {
+            chunk->marks[i] |= DJ_MARK_KEEP;
+            k->bytes += kept_text(&chunk->lines.items[i]).len + strlen("[dejafail: line 123456]");
         }
     }
 }
 
 /* The nearest wrappers on either side and the next success place a message, so they stay with it. */
 static void keep_message(keeper *k, const dj_message *message, size_t reach) {
-    const dj_message *start = k->log->messages;
-    const dj_message *end = start + k->log->message_count;
-    keep(k, message->opening, message[message->members].last, reach);
-    if (message->job) {
-        keep(k, start[message->job - 1].first, start[message->job - 1].last, 0);
+    const dj_message *start = k->chunk->messages;
+    const dj_message *end = start + k->chunk->message_count;
+    keep(k, message->opening, message[message->grouped].last, reach);
+    if (message->target_wrapper) {
+        keep(k, start[message->target_wrapper - 1].first, start[message->target_wrapper - 1].last, 0);
     }
     bool has_success = false;
     for (const dj_message *next = message + 1; next < end && next->section == message->section; next++) {
@@ -60,15 +60,15 @@ static void keep_message(keeper *k, const dj_message *message, size_t reach) {
 }
 
 static void keep_steps(keeper *k, bool failed) {
-    dj_log *log = k->log;
-    for (size_t i = 0; i < log->steps.count; i++) {
-        const dj_step *step = &log->steps.items[i];
+    dj_chunk *chunk = k->chunk;
+    for (size_t i = 0; i < chunk->steps.count; i++) {
+        const dj_step *step = &chunk->steps.items[i];
         bool matters = step->state == DJ_STEP_FAILED;
         for (size_t line = step->first; !failed && !matters && line <= step->last; line++) {
-            matters = log->marks[line] & DJ_MARK_KEEP;
+            matters = chunk->marks[line] & DJ_MARK_KEEP;
         }
         for (size_t line = step->first; matters && line <= step->last; line++) {
-            if (log->marks[line] & (DJ_MARK_STEP | DJ_MARK_CLOSING)) {
+            if (chunk->marks[line] & (DJ_MARK_STEP_BOUNDARY | DJ_MARK_FINAL_OUTPUT)) {
                 keep(k, line, line, 0);
             }
         }
@@ -80,10 +80,10 @@ static void keep_steps(keeper *k, bool failed) {
 }
 
 /* In order of importance, since the budget may run out. */
-static void mark_lines(dj_log *log, const dj_choice *choice) {
-    keeper k = {.log = log};
-    size_t last = log->lines.count - 1;
-    size_t reach = log->options->context > WIDE_REACH ? log->options->context : WIDE_REACH;
+static void mark_lines(dj_chunk *chunk, const dj_choice *choice) {
+    keeper k = {.chunk = chunk};
+    size_t last = chunk->lines.count - 1;
+    size_t reach = chunk->options->context > WIDE_REACH ? chunk->options->context : WIDE_REACH;
     keep(&k, last, last, NARROW_REACH);
     for (size_t i = 0; i < choice->picks.count && i < CAUSES; i++) {
         keep_message(&k, choice->picks.items[i].message, NARROW_REACH);
@@ -92,7 +92,7 @@ static void mark_lines(dj_log *log, const dj_choice *choice) {
     for (size_t i = 0; i < choice->picks.count && i < CAUSES; i++) {
         const dj_message *message = choice->picks.items[i].message;
         bool looks_above = message->rule && message->rule->above.text.len;
-        keep(&k, message->opening, message->last, i < WIDE_CAUSES || looks_above ? reach : log->options->context);
+        keep(&k, message->opening, message->last, i < WIDE_CAUSES || looks_above ? reach : chunk->options->context);
     }
     keep(&k, last, last, TAIL_LINES);
     keep(&k, 0, 0, HEAD_LINES);
@@ -111,20 +111,20 @@ static void mark_lines(dj_log *log, const dj_choice *choice) {
     keep_steps(&k, false);
 }
 
-int64_t dj_excerpt_write(dj_log *log, const dj_choice *choice, dj_buf *out) {
-    const dj_lines *lines = &log->lines;
+int64_t dj_excerpt_write(dj_chunk *chunk, const dj_choice *choice, dj_buf *out) {
+    const dj_lines *lines = &chunk->lines;
     size_t bytes = 0;
     for (size_t i = 0; i < lines->count && bytes <= WHOLE_BYTES; i++) {
         bytes += lines->items[i].len + 8;
     }
     if (bytes > WHOLE_BYTES) {
-        mark_lines(log, choice);
+        mark_lines(chunk, choice);
     }
     int64_t previous = 0;
     bool fenced = false;
     for (size_t i = 0; i < lines->count; i++) {
         const dj_line *line = &lines->items[i];
-        if (bytes > WHOLE_BYTES && !(log->marks[i] & DJ_MARK_KEEP)) {
+        if (bytes > WHOLE_BYTES && !(chunk->marks[i] & DJ_MARK_KEEP)) {
             continue;
         }
         bool opens = !fenced && line->flags & DJ_LINE_FENCED;
