@@ -1,1 +1,5 @@
-dejafail_embed(dejafail_core rules data/rules "*.json")
+# The built-in rules, and the other tables by which a log is diagnosed.
+dejafail_index(dejafail_core rules
+  SOURCES src/indexers/rules_tables.c src/diagnose/json_fields.c src/diagnose/literals.c src/diagnose/rule.c
+          src/diagnose/rule_parser.c
+  INPUTS data/rules/*.json data/diagnose/*.json)

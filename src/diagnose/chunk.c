@@ -122,7 +122,7 @@ static dj_str search_line(dj_chunk *chunk, size_t index, dj_hits *hits) {
     if (line->flags & DJ_LINE_NON_ASCII && dj_str_has(text, "\xE2\x80")) { /* a literal's quotes are straight */
         text = dj_chunk_view(chunk, index)->text;
     }
-    dj_literals_find(chunk->rules->literals, text, hits);
+    dj_literals_find(&chunk->rules->literals, text, hits);
     chunk->marks[index] |= DJ_MARK_SEARCHED | (hits->has_trigger ? DJ_MARK_TRIGGER : 0);
     return text;
 }
@@ -143,7 +143,7 @@ bool dj_chunk_find_triggers(dj_chunk *chunk, size_t index, dj_hits *hits) {
     dj_str trimmed = dj_chunk_trimmed(chunk, index);
     uintptr_t skipped = (uintptr_t)trimmed.ptr - (uintptr_t)searched.ptr;
     if (skipped > searched.len || trimmed.len > searched.len - skipped || hits->count == DJ_HITS_MAX) {
-        dj_literals_find(chunk->rules->literals, trimmed, hits);
+        dj_literals_find(&chunk->rules->literals, trimmed, hits);
         return true;
     }
     size_t kept = 0;

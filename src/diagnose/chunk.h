@@ -3,7 +3,7 @@
 #define DJ_DIAGNOSE_CHUNK_H
 
 #include "diagnose/diagnose.h"
-#include "diagnose/rule.h"
+#include "diagnose/rule_set.h"
 #include "text/lines.h"
 #include "text/prefix.h"
 

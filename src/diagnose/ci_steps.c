@@ -1,58 +1,8 @@
 #include "diagnose/ci_steps.h"
 
+#include "diagnose/ci_markers.h"
+
 enum { FINAL_OUTPUT_LINES = 24, COMMAND_START = 24, MAX_SCRIPT_LINES = 400 };
-
-typedef enum {
-    STARTS_SCRIPT, /* a step starts, with an echo of its script */
-    STARTS_STEP,
-    ANNOTATES, /* an error, which may or may not have failed the step */
-    FAILS_STEP,
-    ENDS_COMMAND, /* with an exit status; the step is the command echoed above as "$ ..." */
-    FAILS_COMMAND,
-    ENDS_JOB,      /* without saying how */
-    ENDS_JOB_WITH, /* with an exit status */
-    PASSES_JOB,
-    FAILS_JOB,
-} action;
-
-typedef struct {
-    const char *text;
-    action action;
-    bool anywhere; /* in the line, not only at its start */
-} marker;
-
-static const marker markers[] = {
-    /* GitHub Actions and Azure Pipelines */
-    {"##[group]Run ", STARTS_SCRIPT, false},
-    {"Post job cleanup.", STARTS_STEP, false},
-    {"##[section]Starting: ", STARTS_STEP, false},
-    {"Process completed with exit code ", FAILS_STEP, true},
-    {"Bash exited with code ", FAILS_STEP, false},
-    {"Cmd.exe exited with code ", FAILS_STEP, false},
-    {"PowerShell exited with code ", FAILS_STEP, false},
-    {"##[error]", ANNOTATES, true},
-    {"Cleaning up orphan processes", ENDS_JOB, false},
-    {"##[section]Finishing: Finalize Job", ENDS_JOB, false},
-    /* Travis */
-    {"\" exited with ", ENDS_COMMAND, true},
-    {"\" failed and exited with ", ENDS_COMMAND, true},
-    {"Done. Your build exited with ", ENDS_JOB_WITH, false},
-    /* GitLab */
-    {"ERROR: Job failed: exit ", FAILS_COMMAND, false},
-    {"ERROR: Job failed: command terminated", FAILS_COMMAND, false},
-    {"Job succeeded", PASSES_JOB, false},
-    /* Jenkins */
-    {"' marked build as failure", FAILS_STEP, true},
-    {"ERROR: script returned exit code ", FAILS_STEP, false},
-    {"Finished: SUCCESS", PASSES_JOB, false},
-    {"Finished: FAILURE", FAILS_JOB, false},
-    {"Finished: UNSTABLE", FAILS_JOB, false},
-    {"Finished: ABORTED", FAILS_JOB, false},
-    /* CircleCI, Buildkite and AppVeyor */
-    {"Exited with code exit status ", FAILS_STEP, false},
-    {"Error: The command exited with status ", FAILS_STEP, true},
-    {"Command exited with code ", FAILS_STEP, false},
-};
 
 typedef struct {
     dj_chunk *chunk;
@@ -62,12 +12,6 @@ typedef struct {
     bool told_passed;
     bool told_failed;
 } reader;
-
-void dj_steps_add_literals(dj_rules *rules) {
-    for (uint32_t i = 0; i < DJ_COUNT(markers); i++) {
-        dj_literals_add(rules->literals, &rules->arena, dj_str_of(markers[i].text), i, DJ_LITERAL_MARKER);
-    }
-}
 
 /* Ends the step before line `end`. */
 static void end_step(reader *r, size_t end, dj_step_state state) {
@@ -159,45 +103,45 @@ static void end_job(reader *r, size_t index, bool failed) {
 }
 
 /* False if the line is not what it seemed. `rest` follows the marker's text. */
-static bool apply_marker(reader *r, size_t index, action what, dj_str rest) {
+static bool apply_marker(reader *r, size_t index, dj_ci_action what, dj_str rest) {
     switch (what) {
-    case STARTS_SCRIPT:
-    case STARTS_STEP:
+    case DJ_CI_STARTS_SCRIPT:
+    case DJ_CI_STARTS_STEP:
         end_step(r, index, DJ_STEP_PASSED);
         r->step.name = rest;
-        if (what == STARTS_SCRIPT) {
+        if (what == DJ_CI_STARTS_SCRIPT) {
             mark_script(r, index);
         }
         return true;
-    case FAILS_COMMAND:
-    case FAILS_STEP:
-        if (what == FAILS_COMMAND) {
+    case DJ_CI_FAILS_COMMAND:
+    case DJ_CI_FAILS_STEP:
+        if (what == DJ_CI_FAILS_COMMAND) {
             start_at_command(r, index, DJ_STR(""));
         }
         r->chunk->marks[index] |= DJ_MARK_FAILED;
         end_step(r, index + 1, DJ_STEP_FAILED);
         return true;
-    case ENDS_COMMAND:
+    case DJ_CI_ENDS_COMMAND:
         return end_command(r, index, rest);
-    case ENDS_JOB:
+    case DJ_CI_ENDS_JOB:
         r->chunk->ci_passed = true;
         end_step(r, index, DJ_STEP_PASSED);
         end_step(r, index + 1, DJ_STEP_PASSED);
         return true;
     default:
-        end_job(r, index, what == FAILS_JOB || (what == ENDS_JOB_WITH && !dj_str_starts(rest, "0")));
+        end_job(r, index, what == DJ_CI_FAILS_JOB || (what == DJ_CI_ENDS_JOB_WITH_STATUS && !dj_str_starts(rest, "0")));
         return true;
     }
 }
 
 static void read_markers(reader *r, size_t index) {
     const dj_line_view *view = dj_chunk_view(r->chunk, index);
-    for (const marker *m = markers; m < markers + DJ_COUNT(markers) && !(r->chunk->marks[index] & DJ_MARK_SCRIPT);
-         m++) {
+    for (const dj_ci_marker *m = dj_ci_markers;
+         m < dj_ci_markers + dj_ci_marker_count && !(r->chunk->marks[index] & DJ_MARK_SCRIPT); m++) {
         size_t at = m->anywhere                             ? dj_str_find(view->trimmed, dj_str_of(m->text))
                     : dj_str_starts(view->trimmed, m->text) ? 0
                                                             : DJ_ABSENT;
-        if (m->action == ANNOTATES) {
+        if (m->action == DJ_CI_ANNOTATES) {
             r->annotation = view->bare.is_error ? index + 1 : r->annotation;
         } else if (at != DJ_ABSENT &&
                    apply_marker(r, index, m->action, dj_str_from(view->trimmed, at + strlen(m->text)))) {
@@ -214,7 +158,7 @@ static size_t next_marked_line(const dj_chunk *chunk, size_t first) {
         return end;
     }
     dj_str rest = {lines[first].ptr, (size_t)(lines[end - 1].ptr - lines[first].ptr) + lines[end - 1].len};
-    size_t at = dj_literals_find_marker(chunk->rules->literals, rest);
+    size_t at = dj_literals_find_marker(&chunk->rules->literals, rest);
     while (at != DJ_ABSENT && end - first > 1) {
         size_t middle = first + (end - first) / 2;
         *(lines[middle].ptr <= rest.ptr + at ? &first : &end) = middle;

@@ -4,7 +4,6 @@
 
 #include "diagnose/chunk.h"
 
-void dj_steps_add_literals(dj_rules *rules);
 /* Marks the lines of the CI system and lists the steps, which are in order, and cover every line. */
 void dj_ci_steps_read(dj_chunk *chunk);
 

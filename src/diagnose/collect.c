@@ -76,14 +76,14 @@ static bool is_worth_reading(dj_chunk *chunk, size_t index, dj_hits *hits) {
         return false;
     }
     if (chunk->marks[index] & DJ_MARK_FINAL_OUTPUT) {
-        dj_literals_find(chunk->rules->literals, dj_chunk_trimmed(chunk, index), hits);
+        dj_literals_find(&chunk->rules->literals, dj_chunk_trimmed(chunk, index), hits);
         return true;
     }
     dj_str text = dj_line_str(&chunk->lines.items[index]);
     while (text.len && text.ptr[0] == ' ') {
         text = (dj_str){text.ptr + 1, text.len - 1};
     }
-    return text.len && (chunk->rules->user_rules || !dj_starts_as_passing_test(text)) &&
+    return text.len && (chunk->rules->user.rules.count || !dj_starts_as_passing_test(text)) &&
            dj_chunk_find_triggers(chunk, index, hits);
 }
 
@@ -137,7 +137,7 @@ static void read_messages(dj_chunk *chunk) {
 }
 
 static bool is_about_symbol(const dj_message *message) {
-    return dj_str_is(message->kind, "undefined-symbol") || dj_str_is(message->kind, "duplicate-symbol");
+    return message->rule && message->rule->names_symbol;
 }
 
 /* The symbols that one run of a linker complains of are one failure, in whatever order they come. */

@@ -5,47 +5,12 @@
 #include "diagnose/rule_matching.h"
 #include "text/pieces.h"
 
-/* Each list matches whole words in any letter case. One with a capital also ends a name, as in KeyError. */
-
-/* These say that something failed. */
-static const char verdicts[] =
-    "Error|errors|errored|Exception|fatal|fail|fails|failed|failing|Failure|failures|panic|panicked|"
-    "abort|aborted|aborting|crashed|severe|not ok|err!|✗|✖|✘|✕|❌|⨯|fehler|erreur|errore|erro:|"
-    "ошибка|错误|錯誤|エラー|오류";
-/* These say why. */
-static const char reasons[] =
-    "uncaught|unhandled|cannot|can't|can not|could not|couldn't|unable to|not found|no such|"
-    "does not exist|doesn't exist|did not|do not match|does not match|don't know how|not defined|"
-    "not recognized|not a valid|undeclared|unrecognized|unrecognised|unexpected|unexpectedly|but got|"
-    "but was|but found|asserting|denied|timed out";
-/* These may say why. */
-static const char complaints[] =
-    "assertion|didn't|not allowed|not permitted|not supported|not installed|not compatible|not satisfied|"
-    "not met|undefined|unresolved|unbound|unsupported|expected|expecting|invalid|illegal|incorrect|"
-    "incompatible|malformed|corrupt|corrupted|missing|mismatch|differ|differs|refused|rejected|"
-    "forbidden|unauthorized|exceeded|exceeds|too many|too long|too large|too old|out of date|"
-    "out of range|out of sync|is required|wrong|violation|killed|please install|usage:";
-/* These are as common in healthy builds as in broken ones. */
-static const char remarks[] =
-    "critical|does not|doesn't|is not|are not|was not|isn't|not available|not set|never|unknown|"
-    "conflict|conflicts|duplicate|already exists|unavailable|unreachable|must be|should be|requires|"
-    "broken|problem|terminated|please run";
-/* These only call for the parser of a block. */
-static const char openings[] = "Traceback (most|What went wrong:";
-
 /* With the verdicts, these make up lines that say nothing, such as "There were test failures". */
 static const char fillers[] =
     "a an the there was were is are has have had been some one or more with in of to for due during and at see "
     "above below previous following occurred occured found encountered details log logs output build test tests "
     "testing job step task check checks script command process run compilation compile execution result status "
     "summary total passed exit exiting code info";
-
-typedef enum { VERDICT, REASON, COMPLAINT, REMARK, OPENING, GROUP_COUNT } group;
-
-static const struct {
-    const char *words;
-    int weight;
-} groups[GROUP_COUNT] = {{verdicts, 26}, {reasons, 32}, {complaints, 22}, {remarks, 14}, {openings, 0}};
 
 enum {
     VERDICT_AND_REASON = 8,
@@ -64,20 +29,6 @@ enum {
     LONG_LINE = 600,
     LEVEL_REACH = 48,
 };
-
-/* A hit's value holds the word's group and this flag. */
-enum { ENDS_NAMES = 1 << 8 };
-
-void dj_words_add_literals(dj_rules *rules) {
-    for (uint32_t i = 0; i < GROUP_COUNT; i++) {
-        dj_str rest = dj_str_of(groups[i].words);
-        for (dj_str word; dj_str_next(&rest, '|', &word);) {
-            uint32_t value = DJ_HIT_WORD | (dj_is_upper(word.ptr[0]) ? ENDS_NAMES : 0) | i;
-            dj_literals_add(rules->literals, &rules->arena, word, value,
-                            i == REMARK ? DJ_LITERAL_PASSIVE : DJ_LITERAL_TRIGGER);
-        }
-    }
-}
 
 static char char_at(dj_str text, size_t at) {
     return (char)(at < text.len ? text.ptr[at] : ' ');
@@ -166,8 +117,8 @@ typedef struct {
     bool counts_failures;
 } tally;
 
-static void add_word(tally *sum, dj_str text, size_t start, size_t end, group found) {
-    if (found == VERDICT) {
+static void add_word(tally *sum, dj_str text, size_t start, size_t end, dj_failure_word_group found) {
+    if (found == DJ_WORD_VERDICT) {
         count counted = char_at(text, end) == ':' ? NO_COUNT : count_before(text, start);
         counted = counted == NO_COUNT ? count_after(text, end) : counted;
         sum->counts_failures |= counted == SOME_COUNTED;
@@ -179,7 +130,7 @@ static void add_word(tally *sum, dj_str text, size_t start, size_t end, group fo
         sum->verdicts += dj_is_alpha(text.ptr[start]) && !dj_is_alpha(char_at(text, start - 1));
     }
     sum->groups |= 1U << found;
-    sum->best = groups[found].weight > sum->best ? groups[found].weight : sum->best;
+    sum->best = dj_failure_word_weights[found] > sum->best ? dj_failure_word_weights[found] : sum->best;
 }
 
 static tally tally_words(dj_str text, const dj_hits *hits) {
@@ -188,14 +139,18 @@ static tally tally_words(dj_str text, const dj_hits *hits) {
         uint32_t value = hits->items[i].value;
         size_t start = hits->items[i].offset;
         size_t end = start + hits->items[i].len;
-        if (value & DJ_HIT_WORD && stands_alone(text, start, end, value & ENDS_NAMES)) {
-            add_word(&sum, text, start, end, (group)(value % ENDS_NAMES));
+        if (value & DJ_HIT_WORD && stands_alone(text, start, end, value & DJ_HIT_ENDS_NAMES)) {
+            add_word(&sum, text, start, end, (dj_failure_word_group)(value % DJ_HIT_ENDS_NAMES));
         }
     }
     if (dj_str_starts(text, "No ")) { /* too short for the prefilter */
-        add_word(&sum, text, 0, strlen("No"), dj_str_has(text, " found") ? REASON : REMARK);
+        add_word(&sum, text, 0, strlen("No"), dj_str_has(text, " found") ? DJ_WORD_REASON : DJ_WORD_REMARK);
     }
     return sum;
+}
+
+unsigned dj_failure_word_groups_in(dj_str text, const dj_hits *hits) {
+    return tally_words(text, hits).groups;
 }
 
 /* Counts the words that are no fillers, up to `enough`. */
@@ -238,7 +193,9 @@ static bool is_statement(dj_str text) {
 
 static int weight_of(const tally *sum, const dj_line_view *view, bool has_position) {
     int weight = (sum->best ? sum->best : CLOSING) + sum->emphasis + (view->bare.is_error ? ANNOTATED : 0);
-    weight += sum->groups & 1U << VERDICT && sum->groups & (1U << REASON | 1U << COMPLAINT) ? VERDICT_AND_REASON : 0;
+    weight += sum->groups & 1U << DJ_WORD_VERDICT && sum->groups & (1U << DJ_WORD_REASON | 1U << DJ_WORD_COMPLAINT)
+                  ? VERDICT_AND_REASON
+                  : 0;
     weight += has_position                                                        ? WITH_POSITION
               : !sum->emphasis && sum->best && starts_with_program(view->trimmed) ? FROM_PROGRAM
                                                                                   : 0;
@@ -295,8 +252,9 @@ bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, 
     message->role = DJ_RULE_CAUSE;
     message->weight = weight < MAX_WEIGHT ? weight : MAX_WEIGHT;
     take_body(chunk, message);
-    if (sum.groups == 1U << VERDICT && !has_position) {
+    if (sum.groups == 1U << DJ_WORD_VERDICT && !has_position) {
         weigh_bare_verdict(chunk, &sum, message);
     }
-    return weight >= MIN_WEIGHT && (message->role == DJ_RULE_CAUSE || weight >= groups[VERDICT].weight);
+    return weight >= MIN_WEIGHT &&
+           (message->role == DJ_RULE_CAUSE || weight >= dj_failure_word_weights[DJ_WORD_VERDICT]);
 }

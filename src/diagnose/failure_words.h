@@ -4,7 +4,23 @@
 
 #include "diagnose/chunk.h"
 
-void dj_words_add_literals(dj_rules *rules);
+/* The groups of data/diagnose/failure-words.json. */
+typedef enum {
+    DJ_WORD_VERDICT,
+    DJ_WORD_REASON,
+    DJ_WORD_COMPLAINT,
+    DJ_WORD_REMARK,
+    DJ_WORD_OPENING,
+    DJ_WORD_GROUPS
+} dj_failure_word_group;
+
+extern const uint8_t dj_failure_word_weights[DJ_WORD_GROUPS];
+
+/* The value of a word's hit is DJ_HIT_WORD, its group, and this flag if it also ends names, as in KeyError. */
+enum { DJ_HIT_ENDS_NAMES = 1 << 8 };
+
+/* A bit for each group that has a word in the text. `hits` are the prefilter's in it. */
+unsigned dj_failure_word_groups_in(dj_str text, const dj_hits *hits);
 /* Describes the line as a cause, or as a wrapper if it only counts failures. False if it sounds harmless. */
 bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, dj_message *message);
 

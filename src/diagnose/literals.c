@@ -10,9 +10,6 @@
 enum {
     GRAM = 4,
     LONG_KEY = 8,
-    TABLE_BITS = 14,
-    FILTER_BITS = 16,
-    BUCKET_BITS = 13,
     BLOCK = 1024,
     GROUP = 64, /* positions that are checked without a branch */
     PADDING = 2 * DJ_LANES,
@@ -27,24 +24,6 @@ enum { END_BITS = 4, LONG_KIND = 3, MIDDLE = (LONG_KEY - GRAM) / 2 };
 /* Keys have no letter case. A gram has only two bits of its last byte, so that three bytes make no more than four. */
 static const uint64_t key_bits[] = {0x03DFDFDF, 0xDFDFDFDFDF, 0xDFDFDFDFDFDF, 0xDFDFDFDFDFDFDFDF};
 
-typedef struct {
-    uint64_t key;
-    dj_str text;
-    uint32_t key_offset;
-    uint32_t value;
-    uint32_t next;      /* in its bucket; an index plus one */
-    uint32_t duplicate; /* another entry with the same text and group */
-    dj_literal_group group;
-} entry;
-
-struct dj_literals {
-    uint8_t table[1 << TABLE_BITS];
-    bool markers[1 << TABLE_BITS];
-    uint8_t filter[1 << FILTER_BITS >> 3]; /* a bit for each whole key, which spares most visits to the buckets */
-    uint32_t buckets[1 << BUCKET_BITS];
-    DJ_LIST(entry) entries;
-};
-
 typedef uint16_t pair_lanes __attribute__((vector_size(DJ_LANES)));
 
 /* The table's slots for the grams at every second position. */
@@ -52,7 +31,7 @@ static inline pair_lanes slots_at(const char *text) {
     const dj_lanes kept = {~' ', 3, ~' ', 3, ~' ', 3, ~' ', 3, ~' ', 3, ~' ', 3, ~' ', 3, ~' ', 3};
     pair_lanes front = (pair_lanes)(dj_lanes_at(text) & ~' ');
     pair_lanes back = (pair_lanes)(dj_lanes_at(text + 2) & kept);
-    return (front * 0x9E35 + back * 0x5BC9) >> (16 - TABLE_BITS);
+    return (front * 0x9E35 + back * 0x5BC9) >> (16 - DJ_LITERAL_TABLE_BITS);
 }
 
 static uint32_t gram_at(const char *text) {
@@ -62,15 +41,15 @@ static uint32_t gram_at(const char *text) {
 }
 
 static uint32_t marker_slot(const char *text) {
-    return gram_at(text) * 0x9E3779B1U >> (32 - TABLE_BITS);
+    return gram_at(text) * 0x9E3779B1U >> (32 - DJ_LITERAL_TABLE_BITS);
 }
 
 static size_t filter_bit_of(uint64_t key) {
-    return key * 0x9E3779B97F4A7C15U >> (64 - FILTER_BITS);
+    return key * 0x9E3779B97F4A7C15U >> (64 - DJ_LITERAL_FILTER_BITS);
 }
 
 static size_t bucket_of(uint64_t key) {
-    return filter_bit_of(key) >> (FILTER_BITS - BUCKET_BITS);
+    return filter_bit_of(key) >> (DJ_LITERAL_FILTER_BITS - DJ_LITERAL_BUCKET_BITS);
 }
 
 /* Roughly how seldom a byte occurs in build logs, in bits. */
@@ -80,7 +59,7 @@ static int rarity(char c) {
 }
 
 /* Parts of two words are much rarer together than one word is, and a key that another literal has is common. */
-static size_t rarest_offset(const dj_literals *set, dj_str text, size_t length) {
+static size_t rarest_offset(const dj_literals_builder *builder, dj_str text, size_t length) {
     enum { TWO_WORDS = 12, SHARED = 16 };
     size_t best = 0;
     int best_rarity = -SHARED;
@@ -94,9 +73,9 @@ static size_t rarest_offset(const dj_literals *set, dj_str text, size_t length) 
         int total = sum;
         if (length >= LONG_KEY) {
             bool spans = key[length / 2 - 1] == ' ' || key[length / 2] == ' ' || key[length / 2 - 2] == ' ';
-            uint32_t rival = set->buckets[bucket_of(dj_eight_at(key) & key_bits[LONG_KIND])];
+            uint32_t rival = builder->tables.buckets[bucket_of(dj_eight_at(key) & key_bits[LONG_KIND])];
             total +=
-                (spans ? TWO_WORDS : 0) - (rival && set->entries.items[rival - 1].text.len != text.len ? SHARED : 0);
+                (spans ? TWO_WORDS : 0) - (rival && builder->entries.items[rival - 1].len != text.len ? SHARED : 0);
         }
         if (total > best_rarity) {
             best = (size_t)(key - text.ptr);
@@ -106,72 +85,103 @@ static size_t rarest_offset(const dj_literals *set, dj_str text, size_t length) 
     return best;
 }
 
-dj_literals *dj_literals_new(dj_arena *arena) {
-    return dj_arena_alloc(arena, 1, sizeof(dj_literals));
+static dj_str text_of(const dj_literal_entry *item, dj_str all_text) {
+    return (dj_str){all_text.ptr + item->text, item->len};
 }
 
-static bool are_duplicates(const entry *a, const entry *b) {
+static bool are_duplicates(dj_str all_text, const dj_literal_entry *a, const dj_literal_entry *b) {
     return a->key == b->key && a->group == b->group && a->key_offset == b->key_offset &&
-           (a->group == DJ_LITERAL_MARKER ? dj_str_equal : dj_str_equal_nocase)(a->text, b->text);
+           (a->group == DJ_LITERAL_MARKER ? dj_str_equal : dj_str_equal_nocase)(text_of(a, all_text),
+                                                                                text_of(b, all_text));
 }
 
-static void add_entry(dj_literals *set, dj_arena *arena, entry item) {
-    uint32_t *link = &set->buckets[bucket_of(item.key)];
-    DJ_PUSH(arena, &set->entries, item);
-    if (arena->failed) {
+static void add_entry(dj_literals_builder *builder, dj_literal_entry item) {
+    uint32_t *link = &builder->tables.buckets[bucket_of(item.key)];
+    DJ_PUSH(builder->arena, &builder->entries, item);
+    if (builder->arena->failed) {
         return;
     }
-    entry *entries = set->entries.items;
-    while (*link && !are_duplicates(&entries[*link - 1], &item)) {
+    dj_literal_entry *entries = builder->entries.items;
+    while (*link && !are_duplicates(dj_buf_str(&builder->text), &entries[*link - 1], &item)) {
         link = &entries[*link - 1].next;
     }
     if (*link) {
         link = &entries[*link - 1].duplicate;
-        entries[set->entries.count - 1].duplicate = *link;
+        entries[builder->entries.count - 1].duplicate = *link;
     }
-    *link = (uint32_t)set->entries.count;
+    *link = (uint32_t)builder->entries.count;
 }
 
-static void add_under_key(dj_literals *set, dj_arena *arena, const char *key, size_t kind, entry item) {
+static void add_under_key(dj_literals_builder *builder, const char *key, size_t kind, dj_literal_entry item) {
     size_t length = key_lengths[kind];
     char padded[PADDING] = {0};
     memcpy(padded, key, length);
     item.key = dj_eight_at(padded) & key_bits[kind];
-    add_entry(set, arena, item);
-    set->filter[filter_bit_of(item.key) / 8] |= (uint8_t)(1 << filter_bit_of(item.key) % 8);
-    set->table[slots_at(padded)[0]] |= (uint8_t)(1 << kind);
-    set->table[slots_at(padded + length - GRAM)[0]] |= (uint8_t)(kind ? 1 << kind << END_BITS : 0);
-    set->table[slots_at(padded + MIDDLE)[0]] |= kind == LONG_KIND ? 1 << END_BITS : 0;
+    add_entry(builder, item);
+    builder->tables.filter[filter_bit_of(item.key) / 8] |= (uint8_t)(1 << filter_bit_of(item.key) % 8);
+    builder->tables.grams[slots_at(padded)[0]] |= (uint8_t)(1 << kind);
+    builder->tables.grams[slots_at(padded + length - GRAM)[0]] |= (uint8_t)(kind ? 1 << kind << END_BITS : 0);
+    builder->tables.grams[slots_at(padded + MIDDLE)[0]] |= kind == LONG_KIND ? 1 << END_BITS : 0;
 }
 
-void dj_literals_add(dj_literals *set, dj_arena *arena, dj_str text, uint32_t value, dj_literal_group group) {
-    entry item = {.text = text, .value = value, .group = group};
+static void add_text(dj_literals_builder *builder, dj_str text) {
+    dj_buf_add(&builder->text, text);
+    builder->arena->failed |= builder->text.status != DJ_OK;
+}
+
+void dj_literals_add(dj_literals_builder *builder, dj_str text, uint32_t value, dj_literal_group group) {
+    dj_literal_entry item = {
+        .text = (uint32_t)builder->text.len, .len = (uint32_t)text.len, .value = value, .group = group};
+    add_text(builder, text);
     if (group == DJ_LITERAL_MARKER) {
-        item.key_offset = (uint32_t)rarest_offset(set, text, DJ_MARKER_MIN);
+        item.key_offset = (uint32_t)rarest_offset(builder, text, DJ_MARKER_MIN);
         for (size_t i = 0; i < MARKER_STRIDE; i++, item.key_offset++) {
             item.key = gram_at(text.ptr + item.key_offset);
-            set->markers[marker_slot(text.ptr + item.key_offset)] = true;
-            add_entry(set, arena, item);
+            builder->tables.markers[marker_slot(text.ptr + item.key_offset)] = true;
+            add_entry(builder, item);
         }
     } else if (text.len >= GRAM) {
         size_t kind = LONG_KIND;
         while (key_lengths[kind] > text.len) {
             kind--;
         }
-        item.key_offset = (uint32_t)rarest_offset(set, text, key_lengths[kind]);
-        add_under_key(set, arena, text.ptr + item.key_offset, kind, item);
+        item.key_offset = (uint32_t)rarest_offset(builder, text, key_lengths[kind]);
+        add_under_key(builder, text.ptr + item.key_offset, kind, item);
     } else {
         for (char last = 0; text.len == DJ_LITERAL_MIN && last < 4; last++) {
-            add_under_key(set, arena, (char[GRAM]){text.ptr[0], text.ptr[1], text.ptr[2], last}, 0, item);
+            add_under_key(builder, (char[GRAM]){text.ptr[0], text.ptr[1], text.ptr[2], last}, 0, item);
         }
     }
 }
 
-/* The stretch of the text that the entry would fill if its key stood at `at`; empty if it would not fit. */
-static dj_str place_of(const entry *item, dj_str text, size_t at) {
+void dj_literals_copy(dj_literals_builder *builder, const dj_literals *set, const dj_ids *dropped) {
+    /* The bits of a dropped literal stay set, which only costs a look into its bucket. */
+    builder->tables = *set->tables;
+    memset(builder->tables.buckets, 0, sizeof builder->tables.buckets);
+    add_text(builder, set->text);
+    for (size_t i = 0; i < set->count; i++) {
+        dj_literal_entry item = set->entries[i];
+        bool is_dropped = false;
+        for (size_t n = 0; n < dropped->count; n++) {
+            is_dropped |= item.value == dropped->items[n];
+        }
+        item.next = item.duplicate = 0;
+        if (!is_dropped) {
+            add_entry(builder, item);
+        }
+    }
+}
+
+dj_literals dj_literals_finish(dj_literals_builder *builder) {
+    return (dj_literals){&builder->tables, builder->entries.items, builder->entries.count,
+                         dj_arena_take(builder->arena, &builder->text)};
+}
+
+/* The part of the text that the entry would fill if its key stood at `at`; empty if it would not fit. */
+static dj_str place_of(const dj_literal_entry *item, dj_str text, size_t at) {
     size_t start = at - item->key_offset;
-    bool fits = start <= text.len && item->text.len <= text.len - start;
-    return fits ? (dj_str){text.ptr + start, item->text.len} : DJ_STR("");
+    bool fits = start <= text.len && item->len <= text.len - start;
+    return fits ? (dj_str){text.ptr + start, item->len} : DJ_STR("");
 }
 
 static bool is_alike(dj_str place, dj_str literal) {
@@ -181,17 +191,18 @@ static bool is_alike(dj_str place, dj_str literal) {
 }
 
 static void add_hits(const dj_literals *set, dj_str text, size_t at, uint64_t key, dj_hits *hits) {
-    const entry *entries = set->entries.items;
-    for (uint32_t next = set->buckets[bucket_of(key)]; next; next = entries[next - 1].next) {
-        const entry *item = &entries[next - 1];
-        if (item->key != key || item->group == DJ_LITERAL_MARKER || !is_alike(place_of(item, text, at), item->text)) {
+    const dj_literal_entry *entries = set->entries;
+    for (uint32_t next = set->tables->buckets[bucket_of(key)]; next; next = entries[next - 1].next) {
+        const dj_literal_entry *item = &entries[next - 1];
+        if (item->key != key || item->group == DJ_LITERAL_MARKER ||
+            !is_alike(place_of(item, text, at), text_of(item, set->text))) {
             continue;
         }
         hits->has_trigger |= item->group == DJ_LITERAL_TRIGGER;
         for (uint32_t duplicate = next; duplicate && hits->count < DJ_HITS_MAX;
              duplicate = entries[duplicate - 1].duplicate) {
             hits->items[hits->count++] =
-                (dj_hit){entries[duplicate - 1].value, (uint32_t)(at - item->key_offset), (uint32_t)item->text.len};
+                (dj_hit){entries[duplicate - 1].value, (uint32_t)(at - item->key_offset), (uint32_t)item->len};
         }
     }
 }
@@ -227,7 +238,7 @@ static void search_block(const dj_literals *set, dj_str text, size_t start, dj_h
     memset(padded + block.len, 0, PADDING);
     size_t grams = block.len - DJ_LITERAL_MIN + 1;
     for (size_t i = 0; i < grams; i += DJ_LANES) {
-        look_up(set->table, padded + i, found + i);
+        look_up(set->tables->grams, padded + i, found + i);
     }
     memset(found + grams, 0, GROUP + DJ_LANES);
     for (size_t first = 0; first < grams && first < BLOCK; first += GROUP) {
@@ -241,7 +252,7 @@ static void search_block(const dj_literals *set, dj_str text, size_t start, dj_h
             size_t place = (size_t)__builtin_ctzll(places);
             for (unsigned kinds = ((const uint8_t *)keys)[place]; kinds; kinds &= kinds - 1) {
                 uint64_t key = dj_eight_at(padded + first + place) & key_bits[__builtin_ctz(kinds)];
-                if (set->filter[filter_bit_of(key) / 8] >> filter_bit_of(key) % 8 & 1) {
+                if (set->tables->filter[filter_bit_of(key) / 8] >> filter_bit_of(key) % 8 & 1) {
                     add_hits(set, text, start + first + place, key, hits);
                 }
             }
@@ -259,10 +270,10 @@ void dj_literals_find(const dj_literals *set, dj_str text, dj_hits *hits) {
 
 static bool is_in_marker(const dj_literals *set, dj_str text, size_t at) {
     uint64_t key = gram_at(text.ptr + at);
-    for (uint32_t next = set->buckets[bucket_of(key)]; next; next = set->entries.items[next - 1].next) {
-        const entry *item = &set->entries.items[next - 1];
+    for (uint32_t next = set->tables->buckets[bucket_of(key)]; next; next = set->entries[next - 1].next) {
+        const dj_literal_entry *item = &set->entries[next - 1];
         if (item->key == key && item->group == DJ_LITERAL_MARKER &&
-            dj_str_equal(place_of(item, text, at), item->text)) {
+            dj_str_equal(place_of(item, text, at), text_of(item, set->text))) {
             return true;
         }
     }
@@ -274,10 +285,10 @@ size_t dj_literals_find_marker(const dj_literals *set, dj_str text) {
     for (size_t start = 0; start + GRAM <= text.len; start += STEP) {
         bool may_hold = text.len - start < STEP;
         for (size_t i = 0; i < STEP && text.len - start >= STEP; i += MARKER_STRIDE) {
-            may_hold |= set->markers[marker_slot(text.ptr + start + i)];
+            may_hold |= set->tables->markers[marker_slot(text.ptr + start + i)];
         }
         for (size_t at = start; may_hold && at < start + STEP && at + GRAM <= text.len; at += MARKER_STRIDE) {
-            if (set->markers[marker_slot(text.ptr + at)] && is_in_marker(set, text, at)) {
+            if (set->tables->markers[marker_slot(text.ptr + at)] && is_in_marker(set, text, at)) {
                 return at;
             }
         }

@@ -97,7 +97,7 @@ dj_str dj_message_text(dj_chunk *chunk, const dj_message *message, dj_arena *are
 
 dj_signature dj_message_signature(dj_chunk *chunk, const dj_message *message) {
     dj_arena arena = {0};
-    dj_signature_input input = {.kind = message->kind};
+    dj_signature_input input = {.kind = message->kind, .user_kinds = &chunk->rules->user.kinds};
     input.subject = dj_message_redact_capture(chunk, message, &arena, compose(chunk, message, add_subject),
                                               MAX_MEMBERS * DJ_FIELD_BYTES);
     input.message = dj_redact_clipped(&arena, compose(chunk, message, add_statement), DJ_MESSAGE_BYTES);

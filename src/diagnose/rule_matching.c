@@ -167,23 +167,26 @@ static bool try_rule(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, 
 }
 
 /* Lower comes first; docs/rules.md gives the order. */
-static uint64_t precedence(const dj_rule *rule, size_t slot) {
+static uint64_t precedence(const dj_rule *rule, size_t number) {
     uint64_t role = rule->role < DJ_RULE_SUCCESS ? rule->role : DJ_RULE_SUCCESS;
     return (uint64_t)rule->builtin << 43 | (uint64_t)rule->generic << 42 | role << 40 |
-           (uint64_t)(UINT8_MAX - rule->weight) << 32 | slot;
+           (uint64_t)(UINT8_MAX - rule->weight) << 32 | number;
 }
 
 /* The precedence of each rule that was hit and may match, in order. */
 static size_t candidates_of(dj_chunk *chunk, dj_str text, const dj_hits *hits, uint64_t *sorted) {
     size_t count = 0;
     for (size_t i = 0; i < hits->count && chunk->status == DJ_OK; i++) {
-        uint32_t slot = hits->items[i].value;
-        dj_rule *rule = slot & DJ_HIT_WORD ? NULL : chunk->rules->slots.items[slot].rule;
-        if (slot & DJ_HIT_WORD || (!rule && (chunk->status = dj_rules_get(chunk->rules, slot, &rule, chunk->error))) ||
-            (rule->pattern.regex && !dj_regex_may_start(rule->pattern.regex, text))) {
+        uint32_t number = hits->items[i].value;
+        if (number & DJ_HIT_WORD || !dj_rules_may_start(chunk->rules, number, text)) {
             continue;
         }
-        uint64_t key = precedence(rule, slot);
+        const dj_rule *rule = dj_rules_get(chunk->rules, number);
+        if (!rule) {
+            chunk->status = DJ_FAIL_MEMORY(chunk->error);
+            break;
+        }
+        uint64_t key = precedence(rule, number);
         size_t at = count;
         while (at > 0 && sorted[at - 1] > key) {
             at--;
@@ -213,7 +216,7 @@ bool dj_rules_apply(dj_chunk *chunk, size_t index, dj_str text, const dj_hits *h
     size_t count = candidates_of(chunk, text, hits, candidates);
     bool found = false;
     for (size_t i = 0; i < count; i++) {
-        dj_rule *rule = chunk->rules->slots.items[(uint32_t)candidates[i]].rule;
+        dj_rule *rule = dj_rules_get(chunk->rules, (uint32_t)candidates[i]);
         dj_message generic;
         if (!found) {
             found = try_rule(chunk, rule, index, text, message);
@@ -233,7 +236,7 @@ bool dj_rules_apply(dj_chunk *chunk, size_t index, dj_str text, const dj_hits *h
 
 bool dj_rules_apply_to(dj_chunk *chunk, size_t index, dj_str text, dj_message *message) {
     dj_hits hits;
-    dj_literals_find(chunk->rules->literals, text, &hits);
+    dj_literals_find(&chunk->rules->literals, text, &hits);
     return dj_rules_apply(chunk, index, text, &hits, message);
 }
 

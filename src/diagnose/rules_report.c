@@ -20,12 +20,10 @@ static void list_rule(cJSON *list, const dj_rule *rule) {
 dj_status dj_rules_list(dj_rules *rules, cJSON **result, dj_error *error) {
     cJSON *document = cJSON_CreateObject();
     cJSON *list = dj_json_add_array(document, "rules");
-    dj_status status = DJ_OK;
-    for (size_t i = 0; i < rules->slots.count && status == DJ_OK; i++) {
-        dj_rule *rule = NULL;
-        if ((status = dj_rules_get(rules, i, &rule, error)) == DJ_OK) {
-            list_rule(list, rule);
-        }
+    dj_rule_list all = {0};
+    dj_status status = dj_rules_get_all(rules, &all, error);
+    for (size_t i = 0; i < all.count; i++) {
+        list_rule(list, all.items[i]);
     }
     return dj_json_finish(document, status, result, error);
 }
@@ -81,7 +79,10 @@ static dj_str explain_miss(tester *t) {
 
 /* The subject may be given as it is captured, or as it is shown. */
 static void check_subject(tester *t, const dj_message *message, dj_str expected) {
-    dj_signature_input input = {.kind = message->kind, .subject = message->subject, .message = message->text};
+    dj_signature_input input = {.kind = message->kind,
+                                .subject = message->subject,
+                                .message = message->text,
+                                .user_kinds = &t->chunk.rules->user.kinds};
     if (!dj_str_equal(message->subject, expected) &&
         !dj_str_equal(dj_signature_of(&t->chunk.arena, &input).subject, expected)) {
         add_error(t, dj_arena_printf(&t->chunk.arena, "the subject is \"%.*s\", not \"%.*s\"", DJ_FMT(message->subject),
@@ -109,37 +110,39 @@ static dj_status run_example(tester *t, const cJSON *example, bool wanted) {
     return dj_chunk_check(&t->chunk);
 }
 
-static dj_status test_rule(tester *t, size_t index) {
-    dj_rule *rule = NULL;
-    DJ_TRY(dj_rules_get(t->chunk.rules, index, &rule, t->chunk.error));
-    t->rule = rule;
-    dj_buf_truncate(&t->example, 0);
-    dj_status status = dj_rule_compile(rule, t->chunk.error);
-    if (status != DJ_OK) {
-        dj_error_prefix(t->chunk.error, "rule %.*s", DJ_FMT(rule->id));
-        return status;
-    }
-    if (!dj_json_first(dj_json_get(rule->json, "examples"))) {
+static dj_status run_examples(tester *t, const cJSON *lists) {
+    if (!dj_json_first(dj_json_get(lists, "examples"))) {
         add_error(t, DJ_STR("the rule has no example"));
     }
-    DJ_JSON_EACH(example, dj_json_get(rule->json, "examples")) {
+    DJ_JSON_EACH(example, dj_json_get(lists, "examples")) {
         DJ_TRY(run_example(t, example, true));
     }
-    DJ_JSON_EACH(near_miss, dj_json_get(rule->json, "near_misses")) {
+    DJ_JSON_EACH(near_miss, dj_json_get(lists, "near_misses")) {
         DJ_TRY(run_example(t, near_miss, false));
     }
     return DJ_OK;
+}
+
+static dj_status test_rule(tester *t, const dj_rule *rule) {
+    cJSON *lists = NULL;
+    t->rule = rule;
+    dj_buf_truncate(&t->example, 0);
+    DJ_TRY(dj_json_parse(rule->examples, &lists, t->chunk.error));
+    dj_status status = run_examples(t, lists);
+    cJSON_Delete(lists);
+    return status;
 }
 
 dj_status dj_rules_test(dj_rules *rules, cJSON **result, dj_error *error) {
     cJSON *document = cJSON_CreateObject();
     tester t = {.chunk = {.rules = rules, .options = &(dj_diagnose_options){.why = true}, .error = error},
                 .errors = dj_json_add_array(document, "errors")};
-    dj_status status = DJ_OK;
-    for (size_t i = 0; i < rules->slots.count && status == DJ_OK; i++) {
-        status = test_rule(&t, i);
+    dj_rule_list all = {0};
+    dj_status status = dj_rules_get_all(rules, &all, error);
+    for (size_t i = 0; i < all.count && status == DJ_OK; i++) {
+        status = test_rule(&t, all.items[i]);
     }
-    dj_json_add_int(document, "rules", (int64_t)rules->slots.count);
+    dj_json_add_int(document, "rules", (int64_t)all.count);
     dj_json_add_int(document, "examples", t.examples);
     dj_chunk_free(&t.chunk);
     dj_buf_free(&t.example);

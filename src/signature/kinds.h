@@ -1,8 +1,8 @@
-/* What identifies a failure of each kind. The table in docs/fingerprints.md mirrors the one in kinds.c. */
+/* What identifies a failure of each kind. The built-in kinds are in data/diagnose/kinds.json. */
 #ifndef DJ_SIGNATURE_KINDS_H
 #define DJ_SIGNATURE_KINDS_H
 
-#include "base/str.h"
+#include "base/arena.h"
 
 typedef enum {
     DJ_BY_TEXT,
@@ -26,12 +26,25 @@ typedef enum {
 } dj_identity;
 
 typedef struct {
-    const char *name;
+    dj_str name;
     dj_identity identity;
-    const char *noun;
+    dj_str noun;   /* reads well after "same "; empty if the name says it */
+    dj_str source; /* the rule file that declares it; empty for a built-in kind */
 } dj_kind;
 
-/* An unknown kind is treated as "error". */
-const dj_kind *dj_kind_named(dj_str name);
+typedef DJ_LIST(dj_kind) dj_kinds;
+
+/* A user's kind (`user_kinds` may be NULL), else a built-in one. A kind that nobody declares is identified by text. */
+dj_kind dj_kind_named(const dj_kinds *user_kinds, dj_str name);
+
+/* As the build writes data/diagnose/kinds.json out. */
+typedef struct {
+    char name[32];
+    char noun[48];
+    dj_identity identity;
+} dj_builtin_kind;
+
+extern const dj_builtin_kind dj_builtin_kinds[];
+extern const uint32_t dj_builtin_kind_count;
 
 #endif

@@ -268,7 +268,7 @@ static uint64_t finish_hash(const dj_word_hash *words, dj_str kind) {
     return dj_str_hash(kind, words->hash);
 }
 
-/* The noun of a kind that nobody declared: "stale-cache" is a "stale cache". */
+/* The noun of a kind that has none: "stale-cache" is a "stale cache". */
 static dj_str noun_from_name(dj_arena *arena, dj_str name) {
     dj_buf noun = {0};
     for (size_t i = 0; i < name.len; i++) {
@@ -282,10 +282,9 @@ dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input) {
     clipped.message = dj_str_clip(input->message, MOST_BYTES);
     clipped.file = dj_unquote(dj_str_clip(input->file, MOST_BYTES));
     dj_signature signature = {.kind = dj_arena_copy(arena, dj_str_or(input->kind, DJ_STR("error")))};
-    const dj_kind *kind = dj_kind_named(signature.kind);
-    dj_identity identity = kind->identity;
-    signature.noun =
-        dj_str_is(signature.kind, kind->name) ? dj_str_of(kind->noun) : noun_from_name(arena, signature.kind);
+    dj_kind kind = dj_kind_named(input->user_kinds, signature.kind);
+    dj_identity identity = kind.identity;
+    signature.noun = kind.noun.len ? kind.noun : noun_from_name(arena, signature.kind);
 
     dj_word_hash words = {0};
     add_subject(arena, &words, identity, &clipped, &signature);
@@ -316,4 +315,8 @@ uint64_t dj_signature_line_hash(dj_str line) {
     dj_word_hash words = {0};
     dj_word_hash_add(&words, dj_str_clip(line, LINE_BYTES), DJ_HASH_KEEP_ZERO);
     return finish_hash(&words, DJ_STR("line"));
+}
+
+const char *dj_signature_noun(dj_str kind) {
+    return dj_str_or(dj_kind_named(NULL, kind).noun, DJ_STR("error")).ptr;
 }

@@ -2,7 +2,7 @@
 #ifndef DJ_SIGNATURE_SIGNATURE_H
 #define DJ_SIGNATURE_SIGNATURE_H
 
-#include "base/arena.h"
+#include "signature/kinds.h"
 
 /* One cause, as cleaned and redacted text. Whatever the log does not give is empty. */
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     dj_str message; /* the line that says what went wrong, then its continuation lines */
     dj_str file;    /* the source file that it names */
     dj_str scope;   /* the test, step or command in which it arose; only tells common messages apart */
+    const dj_kinds *user_kinds; /* may be NULL */
 } dj_signature_input;
 
 typedef struct {

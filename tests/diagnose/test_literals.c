@@ -57,26 +57,51 @@ static void finds_what_a_plain_search_finds(void **state) {
     for (uint64_t round = 0; round < 40; round++) {
         uint64_t seed = round;
         dj_arena arena = {0};
-        dj_literals *set = dj_literals_new(&arena);
+        dj_literals_builder builder = {.arena = &arena};
         dj_str literals[LITERALS];
         for (uint32_t i = 0; i < LITERALS; i++) {
             size_t shortest = i % 3 == DJ_LITERAL_MARKER ? DJ_MARKER_MIN : DJ_LITERAL_MIN;
             literals[i] =
                 i % 10 == 9 ? literals[i - 3] : random_text(&arena, &seed, shortest + random_below(&seed, 12));
-            dj_literals_add(set, &arena, literals[i], i, (dj_literal_group)(i % 3));
+            dj_literals_add(&builder, literals[i], i, (dj_literal_group)(i % 3));
         }
+        dj_literals set = dj_literals_finish(&builder);
         for (size_t i = 0; i < LITERALS; i++) {
             dj_str before = random_text(&arena, &seed, random_below(&seed, i % 2 ? MAX_TEXT : 3));
             dj_str after = random_text(&arena, &seed, random_below(&seed, 3));
-            check_text(set, literals, dj_arena_printf(&arena, "%s%s%s", before.ptr, literals[i].ptr, after.ptr));
+            check_text(&set, literals, dj_arena_printf(&arena, "%s%s%s", before.ptr, literals[i].ptr, after.ptr));
         }
         dj_arena_free(&arena);
     }
 }
 
+static void a_copy_drops_and_gains_literals(void **state) {
+    (void)state;
+    dj_arena arena = {0};
+    dj_literals_builder first = {.arena = &arena};
+    dj_literals_add(&first, DJ_STR("paper jam"), 1, DJ_LITERAL_TRIGGER);
+    dj_literals_add(&first, DJ_STR("Paper Jam"), 2, DJ_LITERAL_TRIGGER);
+    dj_literals_add(&first, DJ_STR("no toner"), 1, DJ_LITERAL_TRIGGER);
+    dj_literals original = dj_literals_finish(&first);
+    dj_literals_builder second = {.arena = &arena};
+    dj_literals_copy(&second, &original, &(dj_ids){(int64_t[]){1}, 1, 1});
+    dj_literals_add(&second, DJ_STR("tray"), 3, DJ_LITERAL_TRIGGER);
+    dj_literals copy = dj_literals_finish(&second);
+
+    dj_hits hits;
+    dj_literals_find(&copy, DJ_STR("paper jam in the tray"), &hits);
+    assert_int_equal(hits.count, 2);
+    assert_int_equal(hits.items[0].value, 2);
+    assert_int_equal(hits.items[1].value, 3);
+    dj_literals_find(&copy, DJ_STR("no toner"), &hits);
+    assert_false(hits.has_trigger);
+    dj_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_what_a_plain_search_finds),
+        cmocka_unit_test(a_copy_drops_and_gains_literals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

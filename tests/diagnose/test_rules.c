@@ -1,9 +1,6 @@
-#include "base/embedded.h"
-#include "base/map.h"
+#include "diagnose/rule_set.h"
 #include "support/check.h"
 #include "support/diagnosing.h"
-
-extern const dj_embedded dj_embedded_rules;
 
 /* In these tests' JSON an apostrophe stands for a double quote. */
 static dj_status open_with(const char *rule, dj_rules **rules, dj_error *error) {
@@ -45,28 +42,17 @@ static void every_builtin_rule_passes_its_examples(void **state) {
     assert_complaints(*state, "");
 }
 
-static void skimming_finds_each_builtin_rule_once(void **state) {
-    cJSON *list = NULL;
+static void every_builtin_rule_has_a_near_miss(void **state) {
+    dj_rule_list all = {0};
     dj_error error;
-    dj_map ids = {0};
-    assert_ok(dj_rules_list(*state, &list, &error), &error);
-    const cJSON *listed = dj_json_first(dj_json_get(list, "rules"));
-    for (size_t i = 0; i < dj_embedded_rules.count; i++) {
-        cJSON *file = NULL;
-        assert_ok(dj_json_parse(dj_embedded_rules.files[i].content, &file, &error), &error);
-        DJ_JSON_EACH(rule, dj_json_get(file, "rules")) {
-            dj_str id = dj_json_str(rule, "id");
-            assert_str(dj_json_str(listed, "id"), id.ptr);
-            assert_str(dj_json_str(listed, "tool"),
-                       dj_str_or(dj_json_str(rule, "tool"), dj_json_str(file, "tool")).ptr);
-            assert_str(++*dj_map_put(&ids, dj_str_hash(id, 0)) == 1 ? DJ_STR("") : id, "");
-            listed = listed ? listed->next : NULL;
-        }
-        cJSON_Delete(file);
+    assert_ok(dj_rules_get_all(*state, &all, &error), &error);
+    assert_true(all.count > 0);
+    for (size_t i = 0; i < all.count; i++) {
+        cJSON *lists = NULL;
+        assert_ok(dj_json_parse(all.items[i]->examples, &lists, &error), &error);
+        assert_str(dj_json_first(dj_json_get(lists, "near_misses")) ? DJ_STR("") : all.items[i]->id, "");
+        cJSON_Delete(lists);
     }
-    assert_null(listed);
-    dj_map_free(&ids);
-    cJSON_Delete(list);
 }
 
 #define CAUSE "'id': 'a.b', 'role': 'cause', 'literal': 'jam', "
@@ -139,7 +125,7 @@ static void a_slow_pattern_is_dropped(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_builtin_rule_passes_its_examples),
-        cmocka_unit_test(skimming_finds_each_builtin_rule_once),
+        cmocka_unit_test(every_builtin_rule_has_a_near_miss),
         cmocka_unit_test(names_a_bad_rule_with_its_file_and_reason),
         cmocka_unit_test(reports_examples_that_fail),
         cmocka_unit_test(reads_a_message_of_several_lines),

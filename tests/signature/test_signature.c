@@ -13,7 +13,7 @@ typedef struct {
 static dj_signature sign(dj_arena *arena, cause input) {
     dj_signature signature = dj_signature_of(
         arena, &(dj_signature_input){dj_str_of(input.kind), dj_str_of(input.subject), dj_str_of(input.message),
-                                     dj_str_of(input.file), dj_str_of(input.scope)});
+                                     dj_str_of(input.file), dj_str_of(input.scope), NULL});
     assert_false(arena->failed);
     return signature;
 }

@@ -1,0 +1,104 @@
+#include "indexers/rules_tables.h"
+
+#include "diagnose/ci_markers.h"
+#include "diagnose/failure_words.h"
+#include "diagnose/json_fields.h"
+#include "indexers/indexer.h"
+
+dj_status dj_write_char_array(dj_buf *out, dj_str text, size_t size, dj_error *error) {
+    if (text.len >= size) {
+        return DJ_FAIL(error, DJ_INVALID, "\"%.*s\" is longer than %zu bytes", DJ_FMT(text), size - 1);
+    }
+    dj_indexer_add_literal(out, text);
+    dj_buf_puts(out, ", ");
+    return DJ_OK;
+}
+
+/* Starts the message of a failure with the name of the item at fault. */
+static dj_status in_item(dj_str name, dj_status status, dj_error *error) {
+    if (status != DJ_OK) {
+        dj_error_prefix(error, "%.*s", DJ_FMT(name));
+    }
+    return status;
+}
+
+static dj_status write_word_group(const cJSON *group, uint32_t number, dj_literals_builder *literals, dj_buf *out,
+                                  dj_error *error) {
+    static const dj_json_field fields[] = {
+        {"about", dj_json_is_text, "a text", true},     {"weight", cJSON_IsNumber, "a number", true},
+        {"words", cJSON_IsArray, "a list", true},       {"examples", cJSON_IsArray, "a list", true},
+        {"near_misses", cJSON_IsArray, "a list", true}, {0},
+    };
+    DJ_TRY(dj_json_check_fields(group, fields, error));
+    int64_t weight = dj_json_int(group, "weight");
+    if (weight < 0 || weight >= DJ_WEIGHT_SURE) {
+        return DJ_FAIL(error, DJ_INVALID, "\"weight\" must be from 0 to %d", DJ_WEIGHT_SURE - 1);
+    }
+    dj_buf_printf(out, "%d, ", (int)weight);
+    DJ_JSON_EACH(item, dj_json_get(group, "words")) {
+        dj_str word = dj_json_str(item, NULL);
+        if (word.len < DJ_LITERAL_MIN) {
+            return DJ_FAIL(error, DJ_INVALID, "\"%.*s\" is shorter than %d bytes", DJ_FMT(word), DJ_LITERAL_MIN);
+        }
+        dj_literals_add(literals, word, DJ_HIT_WORD | (dj_is_upper(word.ptr[0]) ? DJ_HIT_ENDS_NAMES : 0) | number,
+                        number == DJ_WORD_REMARK ? DJ_LITERAL_PASSIVE : DJ_LITERAL_TRIGGER);
+    }
+    return DJ_OK;
+}
+
+dj_status dj_write_failure_words(const cJSON *file, dj_literals_builder *literals, dj_buf *out, dj_error *error) {
+    static const dj_json_field groups[DJ_WORD_GROUPS + 1] = {
+        [DJ_WORD_VERDICT] = {"verdicts", cJSON_IsObject, "an object", true},
+        [DJ_WORD_REASON] = {"reasons", cJSON_IsObject, "an object", true},
+        [DJ_WORD_COMPLAINT] = {"complaints", cJSON_IsObject, "an object", true},
+        [DJ_WORD_REMARK] = {"remarks", cJSON_IsObject, "an object", true},
+        [DJ_WORD_OPENING] = {"openings", cJSON_IsObject, "an object", true},
+    };
+    DJ_TRY(dj_json_check_fields(dj_json_get(file, "groups"), groups, error));
+    dj_buf_puts(out, "#include \"diagnose/failure_words.h\"\nconst uint8_t dj_failure_word_weights[] = {");
+    for (uint32_t i = 0; i < DJ_WORD_GROUPS; i++) {
+        const cJSON *group = dj_json_get(dj_json_get(file, "groups"), groups[i].name);
+        DJ_TRY(in_item(dj_str_of(groups[i].name), write_word_group(group, i, literals, out, error), error));
+    }
+    dj_buf_puts(out, "};\n");
+    return DJ_OK;
+}
+
+static dj_status write_marker(const cJSON *marker, dj_literals_builder *literals, dj_buf *out, dj_error *error) {
+    static const dj_json_field fields[] = {
+        {"text", dj_json_is_text, "a text", true},
+        {"action", dj_json_is_text, "a text", true},
+        {"anywhere", cJSON_IsBool, "true or false", false},
+        {0},
+    };
+    static const char *const actions[] = {
+        [DJ_CI_STARTS_SCRIPT] = "starts-script", [DJ_CI_STARTS_STEP] = "starts-step",
+        [DJ_CI_ANNOTATES] = "annotates",         [DJ_CI_FAILS_STEP] = "fails-step",
+        [DJ_CI_ENDS_COMMAND] = "ends-command",   [DJ_CI_FAILS_COMMAND] = "fails-command",
+        [DJ_CI_ENDS_JOB] = "ends-job",           [DJ_CI_ENDS_JOB_WITH_STATUS] = "ends-job-with-status",
+        [DJ_CI_PASSES_JOB] = "passes-job",       [DJ_CI_FAILS_JOB] = "fails-job",
+    };
+    size_t action = 0;
+    dj_str text = dj_json_str(marker, "text");
+    DJ_TRY(dj_json_check_fields(marker, fields, error));
+    DJ_TRY(dj_json_choice(marker, "action", actions, DJ_COUNT(actions), &action, error));
+    if (text.len < DJ_MARKER_MIN) {
+        return DJ_FAIL(error, DJ_INVALID, "\"text\" must hold %d bytes or more", DJ_MARKER_MIN);
+    }
+    dj_literals_add(literals, text, DJ_HIT_CI_MARKER, DJ_LITERAL_MARKER);
+    dj_buf_putc(out, '{');
+    DJ_TRY(dj_write_char_array(out, text, sizeof dj_ci_markers->text, error));
+    dj_buf_printf(out, "%zu, %d},\n", action, dj_json_bool(marker, "anywhere"));
+    return DJ_OK;
+}
+
+dj_status dj_write_ci_markers(const cJSON *file, dj_literals_builder *literals, dj_buf *out, dj_error *error) {
+    dj_buf_puts(out, "#include \"diagnose/ci_markers.h\"\nconst dj_ci_marker dj_ci_markers[] = {\n");
+    DJ_JSON_EACH(system, dj_json_get(file, "systems")) {
+        DJ_JSON_EACH(marker, dj_json_get(system, "markers")) {
+            DJ_TRY(in_item(dj_json_str(marker, "text"), write_marker(marker, literals, out, error), error));
+        }
+    }
+    dj_buf_puts(out, "};\nconst uint32_t dj_ci_marker_count = DJ_COUNT(dj_ci_markers);\n");
+    return DJ_OK;
+}
