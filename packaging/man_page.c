@@ -42,9 +42,9 @@ static void put_command(dj_buf *out, const dj_command *command) {
     dj_buf_printf(&text, "%s. %s", command->summary, command->details ? command->details : "");
     put_lines(out, ".PP\n", dj_buf_str(&text).ptr);
     dj_release_into(out, &text);
-    for (const dj_flag *const *flag = command->flags; *flag; flag++) {
-        dj_help_flag(&text, *flag);
-        put_definition(out, dj_buf_str(&text).ptr, (*flag)->help);
+    DJ_EACH_FLAG(flag, command->name) {
+        dj_help_flag(&text, flag);
+        put_definition(out, dj_buf_str(&text).ptr, flag->help);
         dj_release_into(out, &text);
     }
     dj_buf_puts(out, ".PP\n.EX\n");
@@ -53,14 +53,13 @@ static void put_command(dj_buf *out, const dj_command *command) {
 }
 
 void dj_write_man_page(dj_buf *out) {
-    const dj_command *command = NULL;
     dj_buf_puts(out, ".TH DEJAFAIL 1 \"\" \"dejafail " DJ_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
                      ".SH NAME\ndejafail \\- " DJ_TAGLINE "\n"
                      ".SH SYNOPSIS\n.B dejafail\nCOMMAND [OPTIONS] [OPERANDS]\n"
                      ".SH DESCRIPTION\n");
     put_lines(out, ".PP\n", dj_manual_conventions);
     dj_buf_puts(out, ".SH COMMANDS\n");
-    DJ_EACH_COMMAND(command) {
+    DJ_EACH_COMMAND(command, dj_command_groups) {
         put_command(out, command);
     }
     put_definitions(out, "ENVIRONMENT", dj_manual_variables);

@@ -5,8 +5,6 @@
 #include "base/buf.h"
 #include "cli/command.h"
 
-#define DJ_EACH_COMMAND(command) for (size_t index_ = 0; ((command) = dj_command_at(index_)); index_++)
-
 typedef struct {
     const char *term;
     const char *meaning;

@@ -63,9 +63,9 @@ static void put_command(dj_buf *out, const dj_command *command) {
     put_paragraphs(out, dj_buf_str(&text));
     dj_release_into(out, &text);
     dj_buf_puts(out, "\n| Option | Meaning |\n|---|---|\n");
-    for (const dj_flag *const *flag = command->flags; *flag; flag++) {
-        dj_help_flag(&text, *flag);
-        put_row(out, dj_buf_str(&text), (*flag)->help);
+    DJ_EACH_FLAG(flag, command->name) {
+        dj_help_flag(&text, flag);
+        put_row(out, dj_buf_str(&text), flag->help);
         dj_release_into(out, &text);
     }
     dj_buf_printf(out, "\n```sh\n%s\n```\n", command->example);
@@ -73,8 +73,7 @@ static void put_command(dj_buf *out, const dj_command *command) {
 
 void dj_write_reference(dj_buf *out) {
     dj_buf_puts(
-        out,
-        "<!-- Written from the commands in src/cli by `cmake --build build --target reference`. -->\n# Commands\n");
+        out, "<!-- Written from src/cli and src/params by `cmake --build build --target reference`. -->\n# Commands\n");
     put_paragraphs(out, dj_str_of(dj_manual_conventions));
     dj_buf_puts(out, "\n[JSON output](json.md) describes what `--json` prints.\n");
     put_table(out, "Exit status", dj_manual_statuses);

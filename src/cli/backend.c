@@ -27,7 +27,6 @@ dj_status dj_backend_open(dj_cli *cli, dj_cli_access access, dj_error *error) {
     dj_remote_options options = {
         .url = address.ptr,
         .token = dj_cli_variable("DEJAFAIL_TOKEN").ptr,
-        .no_builtin = dj_cli_has(cli, "no-builtin"),
         .time_limit_ms = cli->wait_limit_ms,
     };
     return dj_remote_open(&options, &cli->remote, error);
@@ -67,26 +66,13 @@ dj_status dj_backend_add_baselines(dj_cli *cli, dj_error *error) {
     return status;
 }
 
-dj_status dj_backend_match(dj_cli *cli, const dj_input *input, cJSON **result, dj_error *error) {
-    dj_match_options options = dj_cli_match_options(cli);
-    return cli->remote ? dj_remote_match(cli->remote, input, &options, result, error)
-                       : dj_kb_match(cli->kb, input, &options, result, error);
-}
-
-dj_status dj_backend_search(dj_cli *cli, dj_str words, cJSON **result, dj_error *error) {
-    dj_filter filter = dj_cli_filter(cli);
-    return cli->remote ? dj_remote_search(cli->remote, words, &filter, dj_cli_page(cli), result, error)
-                       : dj_kb_search(cli->kb, words, &filter, dj_cli_page(cli), result, error);
-}
-
-dj_status dj_backend_show(dj_cli *cli, dj_str id, cJSON **result, dj_error *error) {
-    return cli->remote ? dj_remote_show(cli->remote, id, dj_cli_page(cli), result, error)
-                       : dj_kb_show(cli->kb, id, dj_cli_page(cli), result, error);
-}
-
-dj_status dj_backend_top(dj_cli *cli, const dj_top_options *options, cJSON **result, dj_error *error) {
-    return cli->remote ? dj_remote_top(cli->remote, options, result, error)
-                       : dj_kb_top(cli->kb, options, result, error);
+dj_status dj_backend_call(dj_cli *cli, dj_route_id route, const dj_input *log, cJSON **result, dj_error *error) {
+    DJ_TRY(dj_arena_check(&cli->arena, error));
+    if (cli->remote) {
+        return dj_remote_call(cli->remote, &dj_routes[route], &cli->args, log, result, error);
+    }
+    dj_call call = {.kb = cli->kb, .args = &cli->args, .log = log, .now = cli->now, .arena = &cli->arena};
+    return dj_routes[route].handler(&call, result, error);
 }
 
 dj_status dj_backend_import_begin(dj_cli *cli, const dj_import_options *options, dj_import **import, dj_error *error) {
@@ -95,24 +81,6 @@ dj_status dj_backend_import_begin(dj_cli *cli, const dj_import_options *options,
 }
 
 dj_status dj_backend_import_end(dj_cli *cli, dj_import *import, cJSON **result, dj_error *error) {
-    return cli->remote ? dj_remote_import_end(cli->remote, import, result, error)
+    return cli->remote ? dj_remote_import_end(cli->remote, import, &cli->args, result, error)
                        : dj_kb_import_end(import, result, error);
-}
-
-dj_status dj_backend_fix_add(dj_cli *cli, dj_str id, const dj_new_fix *fix, cJSON **result, dj_error *error) {
-    return cli->remote ? dj_remote_fix_add(cli->remote, id, fix, result, error)
-                       : dj_kb_fix_add(cli->kb, id, fix, result, error);
-}
-
-dj_status dj_backend_fix_add_for_log(dj_cli *cli, const dj_input *log, const dj_new_fix *fix, cJSON **result,
-                                     dj_error *error) {
-    dj_str project = dj_cli_text(cli, "project");
-    return cli->remote ? dj_remote_fix_add_for_log(cli->remote, log, project, fix, result, error)
-                       : dj_kb_fix_add_for_log(cli->kb, log, project, fix, result, error);
-}
-
-dj_status dj_backend_fix_change(dj_cli *cli, dj_str id, dj_fix_action action, dj_str argument, cJSON **result,
-                                dj_error *error) {
-    return cli->remote ? dj_remote_fix_change(cli->remote, id, action, argument, result, error)
-                       : dj_kb_fix_change(cli->kb, id, action, argument, result, error);
 }

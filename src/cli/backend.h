@@ -13,16 +13,9 @@ void dj_backend_close(dj_cli *cli);
 
 /* Adds each --baseline. */
 dj_status dj_backend_add_baselines(dj_cli *cli, dj_error *error);
-dj_status dj_backend_match(dj_cli *cli, const dj_input *input, cJSON **result, dj_error *error);
-dj_status dj_backend_search(dj_cli *cli, dj_str words, cJSON **result, dj_error *error);
-dj_status dj_backend_show(dj_cli *cli, dj_str id, cJSON **result, dj_error *error);
-dj_status dj_backend_top(dj_cli *cli, const dj_top_options *options, cJSON **result, dj_error *error);
+/* Runs the route's handler with cli->args, here or on the server. `log` may be NULL. */
+dj_status dj_backend_call(dj_cli *cli, dj_route_id route, const dj_input *log, cJSON **result, dj_error *error);
 dj_status dj_backend_import_begin(dj_cli *cli, const dj_import_options *options, dj_import **import, dj_error *error);
 dj_status dj_backend_import_end(dj_cli *cli, dj_import *import, cJSON **result, dj_error *error);
-dj_status dj_backend_fix_add(dj_cli *cli, dj_str id, const dj_new_fix *fix, cJSON **result, dj_error *error);
-dj_status dj_backend_fix_add_for_log(dj_cli *cli, const dj_input *log, const dj_new_fix *fix, cJSON **result,
-                                     dj_error *error);
-dj_status dj_backend_fix_change(dj_cli *cli, dj_str id, dj_fix_action action, dj_str argument, cJSON **result,
-                                dj_error *error);
 
 #endif

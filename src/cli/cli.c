@@ -34,9 +34,9 @@ static void reserve_standard_streams(void) {
 static dj_status print_help(dj_cli *cli, dj_error *error) {
     dj_screen screen = dj_cli_screen(cli->output);
     if (cli->command) {
-        dj_help_command(&screen, cli->command);
+        dj_help_command(&screen, dj_command_groups, cli->command);
     } else {
-        dj_help_overview(&screen, cli->operands.count ? cli->operands.items[0] : DJ_STR(""));
+        dj_help_overview(&screen, dj_command_groups, cli->operands.count ? cli->operands.items[0] : DJ_STR(""));
     }
     return dj_cli_show(cli, &screen, error);
 }
@@ -50,7 +50,7 @@ static dj_status print_version(dj_cli *cli, dj_error *error) {
 
 static dj_status dispatch(dj_cli *cli, int argc, char **argv, dj_error *error) {
     dj_request request = DJ_ASKS_HELP;
-    DJ_TRY(dj_cli_parse(cli, argv + 1, argc > 1 ? (size_t)argc - 1 : 0, &request, error));
+    DJ_TRY(dj_cli_parse(cli, dj_command_groups, argv + 1, argc > 1 ? (size_t)argc - 1 : 0, &request, error));
     if (argc <= 1) {
         cli->output = STDERR_FILENO;
         cli->exit_status = DJ_EXIT_ERROR;

@@ -3,7 +3,7 @@
 #define DJ_CLI_CLI_H
 
 #include "cli/command.h"
-#include "kb/kb.h"
+#include "params/routes.h"
 #include "render/render.h"
 
 enum { DJ_EXIT_NOTHING = 1, DJ_EXIT_ERROR = 2, DJ_EXIT_REJECTED = 3 };
@@ -12,7 +12,7 @@ struct dj_cli {
     const dj_command *command;
     dj_arena arena;   /* freed when the command ends */
     dj_strs operands; /* each followed by a NUL */
-    dj_pairs flags;
+    dj_args args;     /* the flags, and what dj_cli_set added */
     dj_time now;
     int exit_status;
     dj_kb *kb;                /* set by dj_cli_open, and closed when the command ends */
@@ -36,10 +36,8 @@ dj_strs dj_cli_texts(dj_cli *cli, const char *flag);
 /* These give 0 when the flag was not given. */
 size_t dj_cli_number(const dj_cli *cli, const char *flag);
 dj_time dj_cli_time(const dj_cli *cli, const char *flag);
-dj_status dj_cli_check_flag(const dj_cli *cli, const dj_flag *flag, dj_str value, dj_error *error);
-dj_filter dj_cli_filter(const dj_cli *cli);
-dj_page dj_cli_page(const dj_cli *cli);
-dj_match_options dj_cli_match_options(const dj_cli *cli);
+/* Gives a parameter a value, such as an operand that a route takes as "id". */
+void dj_cli_set(dj_cli *cli, const char *name, dj_str text);
 /* Applies --when, --project, --url and --meta over what `where` holds. */
 dj_status dj_cli_occurrence(dj_cli *cli, dj_occurrence *where, dj_error *error);
 /* The operands from `first` on, with spaces between them. */

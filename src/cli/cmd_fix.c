@@ -4,22 +4,23 @@
 
 enum { LONGEST_TEXT = 1 << 20 };
 
-/* The operands from `first` on, or standard input if they are just "-". */
-static dj_status read_text(dj_cli *cli, size_t first, dj_str *text, dj_error *error) {
-    DJ_TRY(dj_cli_words(cli, first, text, error));
-    if (dj_str_is(*text, "-")) {
-        DJ_TRY(dj_cli_read_file(cli, *text, LONGEST_TEXT, text, error));
+/* Sets "text" to the operands from `first` on, or to standard input if they are just "-". */
+static dj_status read_text(dj_cli *cli, size_t first, dj_error *error) {
+    dj_str text;
+    DJ_TRY(dj_cli_words(cli, first, &text, error));
+    if (dj_str_is(text, "-")) {
+        DJ_TRY(dj_cli_read_file(cli, text, LONGEST_TEXT, &text, error));
     }
-    *text = dj_str_trim(*text);
-    return text->len ? DJ_OK : DJ_FAIL(error, DJ_INVALID, "the fix is empty: say what to do");
+    text = dj_str_trim(text);
+    dj_cli_set(cli, "text", text);
+    return text.len ? dj_arena_check(&cli->arena, error)
+                    : DJ_FAIL(error, DJ_INVALID, "the fix is empty: say what to do");
 }
 
-static dj_status read_fix(dj_cli *cli, size_t first, dj_new_fix *fix, dj_error *error) {
-    *fix = (dj_new_fix){.author = dj_cli_text(cli, "author"), .url = dj_cli_text(cli, "url"), .now = cli->now};
-    if (dj_cli_has(cli, "standing")) {
-        fix->standing = (dj_standing)dj_name_index(dj_standing_names, dj_cli_text(cli, "standing"));
-    }
-    return read_text(cli, first, &fix->text, error);
+/* The command line's default standing is not the API's, so it is always set. */
+static dj_status read_fix(dj_cli *cli, size_t first, dj_error *error) {
+    dj_cli_set(cli, "standing", dj_str_or(dj_cli_text(cli, "standing"), DJ_STR("confirmed")));
+    return read_text(cli, first, error);
 }
 
 /* A log that is called F12 can be named as ./F12. */
@@ -27,13 +28,21 @@ static bool is_id(dj_str word) {
     return dj_id_parse(DJ_ID_FAILURE, word) || dj_id_parse(DJ_ID_REPORT, word) || dj_id_parse(DJ_ID_FIX, word);
 }
 
-static dj_status add_for_log(dj_cli *cli, dj_str path, const dj_new_fix *fix, cJSON **result, dj_error *error) {
+/* What an id such as builtin:ID belongs to; NULL for any other word. */
+static const char *read_only_source(dj_str id) {
+    return dj_str_starts(id, "builtin:") ? "shipped knowledge"
+           : dj_str_starts(id, "repo:")  ? "a repository's entry"
+           : dj_str_starts(id, "pack:")  ? "a pack"
+                                         : NULL;
+}
+
+static dj_status add_for_log(dj_cli *cli, dj_str path, cJSON **result, dj_error *error) {
     dj_file_reader file;
     dj_input log;
     DJ_TRY(dj_cli_open_input(path, &file, &log, error));
     dj_status status = dj_backend_open(cli, DJ_CLI_CREATE, error);
     if (status == DJ_OK) {
-        status = dj_backend_fix_add_for_log(cli, &log, fix, result, error);
+        status = dj_backend_call(cli, DJ_ROUTE_ADD_FIX, &log, result, error);
     }
     dj_file_reader_close(&file);
     return status;
@@ -41,54 +50,55 @@ static dj_status add_for_log(dj_cli *cli, dj_str path, const dj_new_fix *fix, cJ
 
 static dj_status add(dj_cli *cli, dj_error *error) {
     dj_str target = cli->operands.items[0];
-    dj_new_fix fix;
     cJSON *result = NULL;
-    if (dj_str_starts(target, "builtin:")) {
+    const char *source = read_only_source(target);
+    if (source) {
         return DJ_FAIL(error, DJ_INVALID,
-                       "shipped knowledge cannot be changed. Name your log instead of %s, and your fix will rank above "
-                       "the shipped ones",
-                       target.ptr);
+                       "%s cannot be changed. Name your log instead of %s, and your fix will rank above the ones there",
+                       source, target.ptr);
     }
     if (dj_str_is(target, "-") && dj_str_is(cli->operands.items[1], "-")) {
         return DJ_FAIL(error, DJ_INVALID, "the log and the fix cannot both come from standard input");
     }
-    DJ_TRY(read_fix(cli, 1, &fix, error));
+    DJ_TRY(read_fix(cli, 1, error));
     if (is_id(target)) {
         DJ_TRY(dj_backend_open(cli, DJ_CLI_CHANGE, error));
-        DJ_TRY(dj_backend_fix_add(cli, target, &fix, &result, error));
+        dj_cli_set(cli, "for", target);
+        DJ_TRY(dj_backend_call(cli, DJ_ROUTE_ADD_FIX, NULL, &result, error));
     } else {
-        DJ_TRY(add_for_log(cli, target, &fix, &result, error));
+        DJ_TRY(add_for_log(cli, target, &result, error));
     }
     return dj_cli_print(cli, result, dj_render_fix, error);
 }
 
-static dj_status change(dj_cli *cli, dj_fix_action action, dj_str argument, dj_error *error) {
+static dj_status change(dj_cli *cli, dj_route_id route, dj_error *error) {
     cJSON *result = NULL;
+    dj_cli_set(cli, "id", cli->operands.items[0]);
     DJ_TRY(dj_backend_open(cli, DJ_CLI_CHANGE, error));
-    DJ_TRY(dj_backend_fix_change(cli, cli->operands.items[0], action, argument, &result, error));
+    DJ_TRY(dj_backend_call(cli, route, NULL, &result, error));
     return dj_cli_print(cli, result, dj_render_fix, error);
 }
 
 static dj_status confirm(dj_cli *cli, dj_error *error) {
-    return change(cli, DJ_FIX_CONFIRM, dj_cli_text(cli, "for"), error);
+    return change(cli, DJ_ROUTE_CONFIRM_FIX, error);
 }
 
 static dj_status reject(dj_cli *cli, dj_error *error) {
-    return change(cli, DJ_FIX_REJECT, dj_cli_text(cli, "for"), error);
+    return change(cli, DJ_ROUTE_REJECT_FIX, error);
 }
 
 static dj_status edit(dj_cli *cli, dj_error *error) {
-    dj_str text;
-    DJ_TRY(read_text(cli, 1, &text, error));
-    return change(cli, DJ_FIX_EDIT, text, error);
+    DJ_TRY(read_text(cli, 1, error));
+    return change(cli, DJ_ROUTE_EDIT_FIX, error);
 }
 
-static dj_status withdraw(dj_cli *cli, dj_error *error) {
-    return change(cli, DJ_FIX_REMOVE, DJ_STR(""), error);
+static dj_status remove_fix(dj_cli *cli, dj_error *error) {
+    return change(cli, DJ_ROUTE_REMOVE_FIX, error);
 }
 
 static dj_status move(dj_cli *cli, dj_error *error) {
-    return change(cli, DJ_FIX_MOVE, cli->operands.items[1], error);
+    dj_cli_set(cli, "to", cli->operands.items[1]);
+    return change(cli, DJ_ROUTE_MOVE_FIX, error);
 }
 
 static dj_status add_known(dj_cli *cli, dj_error *error) {
@@ -104,7 +114,8 @@ static dj_status add_known(dj_cli *cli, dj_error *error) {
     }
     known.title = dj_str_or(dj_cli_text(cli, "title"), known.pattern);
     cJSON *result = NULL;
-    DJ_TRY(read_fix(cli, 0, &known.fix, error));
+    DJ_TRY(read_fix(cli, 0, error));
+    known.fix = dj_args_new_fix(&cli->args, cli->now);
     DJ_TRY(dj_backend_open_local(cli, DJ_CLI_CREATE, error));
     DJ_TRY(dj_kb_known_add(cli->kb, &known, &result, error));
     bool refused = !known.dry_run && !dj_json_get(result, "id");
@@ -114,22 +125,6 @@ static dj_status add_known(dj_cli *cli, dj_error *error) {
                          "it is so broad that it could hide new failures. Narrow it, or store it anyway with --force")
                : DJ_OK;
 }
-
-static const dj_flag standing = {"standing", DJ_FLAG_CHOICE, "confirmed|reported|suggested|failed",
-                                 "How sure it is (default: confirmed); failed records what did not help"};
-static const dj_flag author = {"author", DJ_FLAG_TEXT, "NAME", "Who found the fix"};
-static const dj_flag source = {"url", DJ_FLAG_TEXT, "URL", "Where to read more, such as the commit or the thread"};
-static const dj_flag project = {"project", DJ_FLAG_TEXT, "NAME", "The project to store it under"};
-static const dj_flag literal = {"literal", DJ_FLAG_TEXT, "TEXT", "A line of the log holds exactly this text"};
-static const dj_flag pattern = {"pattern", DJ_FLAG_TEXT, "REGEX",
-                                "A line of the log holds a match of this PCRE2 pattern"};
-static const dj_flag title = {"title", DJ_FLAG_TEXT, "TEXT",
-                              "What to call the failure (default: the literal or pattern)"};
-static const dj_flag force = {"force", DJ_FLAG_SWITCH, NULL, "Store it even if it is too broad"};
-static const dj_flag about = {"for", DJ_FLAG_TEXT, "ID",
-                              "The failure that you tried it on, if the fix came from another issue's thread"};
-static const dj_flag *const voting[] = {&about, &dj_flag_json, &dj_flag_db, &dj_flag_server, NULL};
-static const dj_flag *const changing[] = {&dj_flag_json, &dj_flag_db, &dj_flag_server, NULL};
 
 const dj_command dj_cmd_fix_add = {
     .name = "fix add",
@@ -144,8 +139,6 @@ const dj_command dj_cmd_fix_add = {
         "already has counts as your vote on that fix.",
     .example = "dejafail fix add build.log 'Install libssl-dev, then rerun cmake.'\n"
                "dejafail fix add F12 --standing failed 'Clearing the cache'",
-    .flags =
-        DJ_FLAGS(&standing, &author, &source, &project, &dj_flag_rules, &dj_flag_json, &dj_flag_db, &dj_flag_server),
     .run = add,
 };
 
@@ -157,7 +150,6 @@ const dj_command dj_cmd_fix_confirm = {
     .summary = "Say that a fix worked",
     .details = "The vote raises the fix, and lasts through later imports and reindexing.",
     .example = "dejafail fix confirm X7",
-    .flags = voting,
     .run = confirm,
 };
 
@@ -169,7 +161,6 @@ const dj_command dj_cmd_fix_reject = {
     .summary = "Say that a fix did not help",
     .details = "The vote lowers the fix. It stays on record, so that others know that it was tried.",
     .example = "dejafail fix reject X7",
-    .flags = voting,
     .run = reject,
 };
 
@@ -182,7 +173,6 @@ const dj_command dj_cmd_fix_edit = {
     .summary = "Replace a fix's text",
     .details = "The fix keeps its id, source and votes. - reads the text from standard input.",
     .example = "dejafail fix edit X7 'Install libssl-dev 3.0 or later.'",
-    .flags = changing,
     .run = edit,
 };
 
@@ -194,8 +184,7 @@ const dj_command dj_cmd_fix_remove = {
     .summary = "Remove what is no fix at all",
     .details = "It is no longer offered, even after its thread is imported again.",
     .example = "dejafail fix remove X7",
-    .flags = changing,
-    .run = withdraw,
+    .run = remove_fix,
 };
 
 const dj_command dj_cmd_fix_move = {
@@ -206,7 +195,6 @@ const dj_command dj_cmd_fix_move = {
     .summary = "Give a fix to another failure",
     .details = "The fix keeps its id, source and votes. One that a person added may also move to a report.",
     .example = "dejafail fix move X7 F12",
-    .flags = changing,
     .run = move,
 };
 
@@ -221,7 +209,5 @@ const dj_command dj_cmd_known_add = {
                "refuses what is too broad, since a broad pattern hides new failures.",
     .example = "dejafail known add --literal 'seat limit reached' 'Wait for a free seat.'\n"
                "dejafail known add --pattern 'mirror-\\d+ is stale' --dry-run 'Resync it.'",
-    .flags = DJ_FLAGS(&literal, &pattern, &title, &standing, &author, &source, &project, &dj_flag_dry_run, &force,
-                      &dj_flag_json, &dj_flag_db),
     .run = add_known,
 };

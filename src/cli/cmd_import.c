@@ -60,10 +60,6 @@ static dj_status export(dj_cli *cli, dj_error *error) {
     return cli->output_closed ? DJ_OK : status;
 }
 
-static const dj_flag project = {"project", DJ_FLAG_TEXT, "NAME", "The project of records that do not name their own"};
-static const dj_flag when = {"when", DJ_FLAG_TIME, "DATE", "When the log's build ran"};
-static const dj_flag always_json = {"json", DJ_FLAG_SWITCH, NULL, "Accepted and ignored: the output is always JSON"};
-
 const dj_command dj_cmd_import = {
     .name = "import",
     .operands = "PATH...",
@@ -77,8 +73,6 @@ const dj_command dj_cmd_import = {
                "Exits with 3 if some records were rejected. Each is named, and the rest are kept.",
     .example = "dejafail import issues.json logs/ --project acme/engine\n"
                "dejafail import build.log --when 2026-01-05 --meta branch=main",
-    .flags = DJ_FLAGS(&project, &when, &dj_flag_url, &dj_flag_meta, &dj_flag_dry_run, &dj_flag_rules, &dj_flag_json,
-                      &dj_flag_db, &dj_flag_server),
     .run = import,
 };
 
@@ -88,6 +82,5 @@ const dj_command dj_cmd_export = {
     .details = "Writes reports, occurrences, fixes and corrections to standard output. import reads them back with "
                "nothing lost.",
     .example = "dejafail export | gzip > knowledge.jsonl.gz",
-    .flags = DJ_FLAGS(&always_json, &dj_flag_db),
     .run = export,
 };

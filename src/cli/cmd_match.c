@@ -1,18 +1,11 @@
 /* explain and match. */
 #include "cli/backend.h"
 
-typedef dj_status analysis(dj_cli *cli, const dj_input *input, cJSON **result, dj_error *error);
-
-static dj_status explain_input(dj_cli *cli, const dj_input *input, cJSON **result, dj_error *error) {
-    dj_match_options options = dj_cli_match_options(cli);
-    return dj_kb_explain(cli->kb, input, &options, result, error);
-}
-
-static dj_status analyse_file(dj_cli *cli, dj_str path, analysis *analyse, cJSON **result, dj_error *error) {
+static dj_status analyse_file(dj_cli *cli, dj_str path, dj_route_id route, cJSON **result, dj_error *error) {
     dj_file_reader file;
     dj_input input;
     DJ_TRY(dj_cli_open_input(path, &file, &input, error));
-    dj_status status = analyse(cli, &input, result, error);
+    dj_status status = dj_backend_call(cli, route, &input, result, error);
     dj_file_reader_close(&file);
     return status;
 }
@@ -23,11 +16,11 @@ static bool found_answer(const cJSON *result) {
     return verdict.len ? dj_str_is(verdict, "known") : dj_json_first(dj_json_get(result, "causes")) != NULL;
 }
 
-static dj_status analyse_files(dj_cli *cli, analysis *analyse, dj_renderer *as_text, dj_error *error) {
+static dj_status analyse_files(dj_cli *cli, dj_route_id route, dj_renderer *as_text, dj_error *error) {
     DJ_TRY(dj_backend_add_baselines(cli, error));
     for (size_t i = 0; i < cli->operands.count; i++) {
         cJSON *result = NULL;
-        if (analyse_file(cli, cli->operands.items[i], analyse, &result, error) != DJ_OK) {
+        if (analyse_file(cli, cli->operands.items[i], route, &result, error) != DJ_OK) {
             dj_cli_notice(cli, error->message);
             cli->exit_status = DJ_EXIT_ERROR;
             continue;
@@ -42,15 +35,13 @@ static dj_status analyse_files(dj_cli *cli, analysis *analyse, dj_renderer *as_t
 
 static dj_status explain(dj_cli *cli, dj_error *error) {
     DJ_TRY(dj_cli_open(cli, dj_cli_has(cli, "db") ? DJ_CLI_READ_OR_EMPTY : DJ_CLI_NO_DATABASE, error));
-    return analyse_files(cli, explain_input, dj_render_explain, error);
+    return analyse_files(cli, DJ_ROUTE_EXPLAIN, dj_render_explain, error);
 }
 
 static dj_status match(dj_cli *cli, dj_error *error) {
     DJ_TRY(dj_backend_open(cli, DJ_CLI_READ, error));
-    return analyse_files(cli, dj_backend_match, dj_render_match, error);
+    return analyse_files(cli, DJ_ROUTE_MATCH, dj_render_match, error);
 }
-
-static const dj_flag rules_db = {"db", DJ_FLAG_PATH, "PATH", "Use the rules stored in this database too, if it exists"};
 
 const dj_command dj_cmd_explain = {
     .name = "explain",
@@ -64,8 +55,6 @@ const dj_command dj_cmd_explain = {
                "Exits with 0 if a cause was found, and 1 if not.",
     .example = "dejafail explain build.log\n"
                "make 2>&1 | dejafail explain - --context 3",
-    .flags = DJ_FLAGS(&dj_flag_baseline, &dj_flag_why, &dj_flag_context, &dj_flag_rules, &dj_flag_format, &dj_flag_json,
-                      &rules_db),
     .run = explain,
 };
 
@@ -81,8 +70,5 @@ const dj_command dj_cmd_match = {
                "Exits with 0 if every independent cause is known, and 1 if not.",
     .example = "dejafail match build.log\n"
                "dejafail match build.log --format markdown >> \"$GITHUB_STEP_SUMMARY\"",
-    .flags =
-        DJ_FLAGS(&dj_flag_project, &dj_flag_limit, &dj_flag_baseline, &dj_flag_why, &dj_flag_context,
-                 &dj_flag_no_builtin, &dj_flag_rules, &dj_flag_format, &dj_flag_json, &dj_flag_db, &dj_flag_server),
     .run = match,
 };

@@ -35,7 +35,6 @@ const dj_command dj_cmd_merge = {
     .summary = "Make several failures one",
     .details = "Merges the others into the first, pools their fixes, and shows the result.",
     .example = "dejafail merge F12 F31",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = merge,
 };
 
@@ -49,7 +48,6 @@ const dj_command dj_cmd_split = {
                "form. They take along their own fixes; those that were added to the failure itself stay.",
     .example = "dejafail split F12 R40 R41\n"
                "dejafail split F12 F31",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = split,
 };
 
@@ -62,6 +60,5 @@ const dj_command dj_cmd_mismatch = {
     .summary = "Mark a match as wrong",
     .details = "Records that the failure in the log is not that failure or report, so that match no longer offers it.",
     .example = "dejafail mismatch build.log R40",
-    .flags = DJ_FLAGS(&dj_flag_rules, &dj_flag_json, &dj_flag_db),
     .run = mismatch,
 };

@@ -12,7 +12,7 @@ static dj_status list(dj_cli *cli, dj_error *error) {
 static dj_status test(dj_cli *cli, dj_error *error) {
     cJSON *result = NULL;
     for (size_t i = 0; i < cli->operands.count; i++) {
-        DJ_PUSH(&cli->arena, &cli->flags, (dj_pair){DJ_STR("rules"), cli->operands.items[i]});
+        dj_cli_set(cli, "rules", cli->operands.items[i]);
     }
     DJ_TRY(dj_cli_open(cli, DJ_CLI_READ, error));
     DJ_TRY(dj_kb_rules_test(cli->kb, &result, error));
@@ -26,7 +26,6 @@ const dj_command dj_cmd_rules_list = {
     .details = "Your own come from --rules, else $DEJAFAIL_RULES, else dejafail/rules under the XDG configuration "
                "folder, and from the database if it has stored some. --json adds each rule's literal and pattern.",
     .example = "dejafail rules list | grep cmake",
-    .flags = DJ_FLAGS(&dj_flag_rules, &dj_flag_json, &dj_flag_db),
     .run = list,
 };
 
@@ -39,6 +38,5 @@ const dj_command dj_cmd_rules_test = {
     .details = "A path adds a file or folder of rules, as --rules does.\n"
                "Exits with 0 if all pass, 1 if some fail, and 2 if a rule cannot be read.",
     .example = "dejafail rules test team-rules.json",
-    .flags = DJ_FLAGS(&dj_flag_rules, &dj_flag_json, &dj_flag_db),
     .run = test,
 };

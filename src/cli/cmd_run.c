@@ -49,7 +49,7 @@ static dj_status match_transcript(const build *self, cJSON **result, dj_error *e
     dj_text_filter text = dj_text_filter_of(&output.reader);
     dj_input input = {.name = self->cli->operands.items[0], .bytes = &text.reader};
     succeeded(self->cli, dj_backend_add_baselines(self->cli, error), error, "going on without that baseline");
-    dj_status status = dj_backend_match(self->cli, &input, result, error);
+    dj_status status = dj_backend_call(self->cli, DJ_ROUTE_MATCH, &input, result, error);
     dj_text_filter_free(&text);
     return status;
 }
@@ -251,13 +251,6 @@ static dj_status run(dj_cli *cli, dj_error *error) {
     return DJ_OK;
 }
 
-static const dj_flag record_flag = {"record", DJ_FLAG_SWITCH, NULL,
-                                    "Store a failure, with the job, branch, commit and address that CI gives"};
-static const dj_flag project = {"project", DJ_FLAG_TEXT, "NAME",
-                                "Match only reports of this project, and record under it"};
-static const dj_flag output = {"output", DJ_FLAG_PATH, "FILE",
-                               "Append the answer in --format to this file, and print it as text too"};
-
 const dj_command dj_cmd_run = {
     .name = "run",
     .operands = "-- COMMAND...",
@@ -271,8 +264,5 @@ const dj_command dj_cmd_run = {
                "for them. Exits with 2 if the command passed but its output could not be written.",
     .example = "dejafail run -- cmake --build build\n"
                "dejafail run --record --format markdown --output summary.md -- make test",
-    .flags = DJ_FLAGS(&record_flag, &project, &dj_flag_url, &dj_flag_meta, &dj_flag_baseline, &dj_flag_why,
-                      &dj_flag_context, &dj_flag_no_builtin, &dj_flag_rules, &dj_flag_format, &output, &dj_flag_json,
-                      &dj_flag_db, &dj_flag_server),
     .run = run,
 };

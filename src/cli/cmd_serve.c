@@ -18,7 +18,7 @@ static dj_status read_options(dj_cli *cli, dj_server_options *options, dj_error 
     DJ_TRY(read_limit(cli, "max-body", LARGEST_BODY_MIB, &body_mib, error));
     DJ_TRY(read_limit(cli, "idle-timeout", LONGEST_IDLE_SECONDS, &idle_seconds, error));
     *options = (dj_server_options){
-        .address = dj_cli_has(cli, "listen") ? dj_cli_text(cli, "listen").ptr : DJ_SERVER_DEFAULT_ADDRESS,
+        .address = dj_cli_has(cli, "listen") ? dj_cli_text(cli, "listen").ptr : DJ_DEFAULT_LISTEN,
         .hosts = dj_cli_texts(cli, "host"),
         .read_only = dj_cli_has(cli, "read-only"),
         .public_read = dj_cli_has(cli, "public-read"),
@@ -60,17 +60,6 @@ static dj_status serve(dj_cli *cli, dj_error *error) {
     return status;
 }
 
-static const dj_flag address = {"listen", DJ_FLAG_TEXT, "HOST:PORT",
-                                "Where to listen (default " DJ_SERVER_DEFAULT_ADDRESS "); port 0 picks a free one"};
-static const dj_flag read_only = {"read-only", DJ_FLAG_SWITCH, NULL,
-                                  "Refuse changes, and pick up a newer copy of the file"};
-static const dj_flag public_read = {"public-read", DJ_FLAG_SWITCH, NULL, "Let anyone read without a token"};
-static const dj_flag host = {"host", DJ_FLAG_TEXT, "NAME",
-                             "A name under which to answer requests that have no token; may be repeated"};
-static const dj_flag max_body = {"max-body", DJ_FLAG_COUNT, "MIB", "The largest upload, as sent (default 1024)"};
-static const dj_flag idle_timeout = {"idle-timeout", DJ_FLAG_COUNT, "SECONDS",
-                                     "Close a connection that is silent for this long (default 30)"};
-
 const dj_command dj_cmd_serve = {
     .name = "serve",
     .summary = "Serve the knowledge base to a team, with a web page",
@@ -80,7 +69,5 @@ const dj_command dj_cmd_serve = {
                "in hand and exits with 0.",
     .example = "dejafail serve\n"
                "dejafail serve --db /var/lib/dejafail/replica.db --read-only",
-    .flags = DJ_FLAGS(&address, &read_only, &public_read, &host, &max_body, &idle_timeout, &dj_flag_rules,
-                      &dj_flag_no_builtin, &dj_flag_db),
     .run = serve,
 };

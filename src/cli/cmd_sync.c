@@ -36,12 +36,6 @@ static dj_status sync_github(dj_cli *cli, dj_error *error) {
     return status;
 }
 
-static const dj_flag label = {"label", DJ_FLAG_TEXT, "NAME",
-                              "Only issues with this label; repeat it for any of several"};
-static const dj_flag actions = {"actions", DJ_FLAG_SWITCH, NULL, "Also fetch the logs of failed Actions jobs"};
-static const dj_flag full = {"full", DJ_FLAG_SWITCH, NULL, "Fetch everything again, not only what changed"};
-static const dj_flag api_url = {"api-url", DJ_FLAG_TEXT, "URL", "The API of GitHub Enterprise, as https://HOST/api/v3"};
-
 const dj_command dj_cmd_sync_github = {
     .name = "sync github",
     .operands = "OWNER/REPO",
@@ -53,6 +47,5 @@ const dj_command dj_cmd_sync_github = {
         "Rate limits are waited out.\n"
         "The token comes from GH_TOKEN or GITHUB_TOKEN. It is never printed or stored.",
     .example = "dejafail sync github acme/engine --label build --actions",
-    .flags = DJ_FLAGS(&label, &actions, &full, &api_url, &dj_flag_rules, &dj_flag_json, &dj_flag_db),
     .run = sync_github,
 };

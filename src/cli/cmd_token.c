@@ -49,8 +49,6 @@ static dj_status revoke_token(dj_cli *cli, dj_error *error) {
     return dj_cli_print(cli, result, render_tokens, error);
 }
 
-static const dj_flag can_write = {"write", DJ_FLAG_SWITCH, NULL, "Let it import, add fixes, vote, merge and split too"};
-
 const dj_command dj_cmd_token_add = {
     .name = "token add",
     .operands = "NAME",
@@ -60,7 +58,6 @@ const dj_command dj_cmd_token_add = {
     .details = "Prints a token that can read. Only its hash is stored, so it cannot be shown again. Once a token "
                "exists, every request needs one, on a running server too.",
     .example = "dejafail token add ci --write",
-    .flags = DJ_FLAGS(&can_write, &dj_flag_json, &dj_flag_db),
     .run = add,
 };
 
@@ -69,7 +66,6 @@ const dj_command dj_cmd_token_list = {
     .summary = "List the server's tokens",
     .details = "Gives each token's access, date and name.",
     .example = "dejafail token list",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = list,
 };
 
@@ -81,6 +77,5 @@ const dj_command dj_cmd_token_revoke = {
     .summary = "Revoke a token",
     .details = "A running server refuses it from the next request on. Lists the tokens that remain.",
     .example = "dejafail token revoke ci",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = revoke_token,
 };

@@ -44,18 +44,12 @@ static dj_status backup(dj_cli *cli, dj_error *error) {
     return dj_cli_print(cli, result, dj_render_backup, error);
 }
 
-static const dj_flag drop_rules = {"drop-rules", DJ_FLAG_SWITCH, NULL,
-                                   "Forget the users' rules that the database has stored"};
-static const dj_flag before = {"before", DJ_FLAG_TIME, "DATE",
-                               "Only what is older than this date, or than an age such as 90d"};
-
 const dj_command dj_cmd_reindex = {
     .name = "reindex",
     .summary = "Derive causes, fixes and the index afresh",
     .details = "Applies today's rules to the stored text. Ids and corrections stay. A command that writes does this "
                "itself when the rules have changed.",
     .example = "dejafail reindex --rules team-rules.json",
-    .flags = DJ_FLAGS(&dj_flag_rules, &drop_rules, &dj_flag_json, &dj_flag_db),
     .run = reindex,
 };
 
@@ -65,7 +59,6 @@ const dj_command dj_cmd_doctor = {
     .details = "Checks the file, the full-text index and the rule stamp. A read-only file is only checked.\n"
                "Exits with 0 if the database is healthy afterwards, and 2 if not.",
     .example = "dejafail doctor",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = doctor,
 };
 
@@ -79,7 +72,6 @@ const dj_command dj_cmd_forget = {
                "be undone, so try --dry-run first, which lists what would go.",
     .example = "dejafail forget R40\n"
                "dejafail forget --project acme/legacy --before 2024-01-01 --dry-run",
-    .flags = DJ_FLAGS(&dj_flag_project, &before, &dj_flag_dry_run, &dj_flag_json, &dj_flag_db),
     .run = forget,
 };
 
@@ -92,6 +84,5 @@ const dj_command dj_cmd_backup = {
     .summary = "Write a consistent copy of the database",
     .details = "It is safe while others write. The copy is a single file that can be read from a read-only folder.",
     .example = "dejafail backup /srv/backups/kb.db",
-    .flags = DJ_FLAGS(&dj_flag_json, &dj_flag_db),
     .run = backup,
 };

@@ -19,31 +19,3 @@ const dj_command_group dj_command_groups[] = {
                                &dj_cmd_rules_list, &dj_cmd_rules_test)},
     {NULL, NULL},
 };
-
-const dj_command *dj_command_at(size_t index) {
-    for (const dj_command_group *group = dj_command_groups; group->title; group++) {
-        for (const dj_command *const *command = group->commands; *command; command++) {
-            if (index-- == 0) {
-                return *command;
-            }
-        }
-    }
-    return NULL;
-}
-
-const dj_flag *dj_command_flag(const dj_command *command, dj_str name) {
-    for (const dj_flag *const *flag = command->flags; *flag; flag++) {
-        if (dj_str_is(name, (*flag)->name)) {
-            return *flag;
-        }
-    }
-    return NULL;
-}
-
-dj_str dj_command_family(const dj_command *command) {
-    return (dj_str){command->name, strcspn(command->name, " ")};
-}
-
-dj_str dj_command_verb(const dj_command *command) {
-    return dj_str_from(dj_str_of(command->name), dj_command_family(command).len + 1);
-}

@@ -6,6 +6,7 @@
 
 typedef struct {
     dj_cli *cli;
+    const dj_command_group *groups;
     dj_strs words; /* those not yet understood */
     dj_str stray;  /* the operand that is likeliest to be meant as an option */
     bool help;
@@ -25,38 +26,48 @@ static dj_str flag_name(dj_str word) {
     return dj_str_slice(word, dj_str_starts(word, "--") ? 2 : 1, dj_str_find_char(word, '='));
 }
 
+/* The command is not known yet, so any command's flag of that name decides. */
 static bool value_follows(dj_str word) {
-    const dj_command *command = NULL;
-    for (size_t i = 0; !dj_str_has(word, "=") && (command = dj_command_at(i)); i++) {
-        const dj_flag *flag = dj_command_flag(command, flag_name(word));
-        if (flag) {
-            return flag->type != DJ_FLAG_SWITCH;
+    for (const dj_param *param = dj_params; param->name && !dj_str_has(word, "="); param++) {
+        if (param->commands && dj_str_is(flag_name(word), param->name)) {
+            return param->type != DJ_PARAM_SWITCH;
         }
     }
     return false;
 }
 
-/* Takes out the first word that is no flag, since flags may come before the command. Empty if there is none. */
-static dj_str take_name(parser *self) {
-    dj_strs *words = &self->words;
-    for (size_t i = 0; i < words->count; i++) {
-        dj_str word = words->items[i];
-        if (!is_flag(word)) {
-            words->count--;
-            memmove(&words->items[i], &words->items[i + 1], (words->count - i) * sizeof word);
-            return word;
+/* The index of the first word that is no flag, since flags may come before the command. The count if there is none. */
+static size_t find_name(const parser *self, bool stop_at_dashes) {
+    const dj_strs *words = &self->words;
+    for (size_t i = 0; i < words->count && !(stop_at_dashes && dj_str_is(words->items[i], "--")); i++) {
+        if (!is_flag(words->items[i])) {
+            return i;
         }
-        self->help |= asks_help(word);
-        self->version |= dj_str_is(word, "--version");
-        i += value_follows(word);
+        i += value_follows(words->items[i]);
     }
-    return DJ_STR("");
+    return words->count;
 }
 
-static dj_status unknown_command(dj_str name, dj_error *error) {
+/* Takes out the first word that is no flag, and notes --help and --version before it. Empty if there is none. */
+static dj_str take_name(parser *self) {
+    dj_strs *words = &self->words;
+    size_t index = find_name(self, false);
+    for (size_t i = 0; i < index; i += 1 + value_follows(words->items[i])) {
+        self->help |= asks_help(words->items[i]);
+        self->version |= dj_str_is(words->items[i], "--version");
+    }
+    if (index == words->count) {
+        return DJ_STR("");
+    }
+    dj_str name = words->items[index];
+    words->count--;
+    memmove(&words->items[index], &words->items[index + 1], (words->count - index) * sizeof name);
+    return name;
+}
+
+static dj_status unknown_command(const parser *self, dj_str name, dj_error *error) {
     dj_suggestion suggestion = {.typed = name};
-    const dj_command *command = NULL;
-    for (size_t i = 0; (command = dj_command_at(i)); i++) {
+    DJ_EACH_COMMAND(command, self->groups) {
         dj_suggest(&suggestion, dj_command_family(command));
     }
     dj_suggest(&suggestion, DJ_STR("help"));
@@ -71,59 +82,61 @@ static dj_status unknown_command(dj_str name, dj_error *error) {
     return DJ_FAIL(error, DJ_INVALID, "there is no command '%s'. See: dejafail --help", name.ptr);
 }
 
-static dj_status unknown_verb(dj_cli *cli, dj_str family, dj_str verb, dj_error *error) {
-    dj_suggestion suggestion = {.typed = verb};
-    dj_buf listed = {0};
-    const dj_command *command = NULL;
-    for (size_t i = 0; (command = dj_command_at(i)); i++) {
-        if (dj_str_equal(dj_command_family(command), family)) {
+static dj_str nearest_verb(const parser *self, dj_str family, dj_str word) {
+    dj_suggestion suggestion = {.typed = word};
+    DJ_EACH_COMMAND(command, self->groups) {
+        if (dj_command_has_verb_in(command, family)) {
             dj_suggest(&suggestion, dj_command_verb(command));
-            dj_buf_printf(&listed, "%s%s", listed.len ? ", " : "", dj_command_verb(command).ptr);
         }
     }
-    dj_str verbs = dj_arena_take(&cli->arena, &listed);
-    if (suggestion.best.len) {
-        return DJ_FAIL(error, DJ_INVALID, "there is no command '%s %s'. Did you mean '%s %s'?", family.ptr, verb.ptr,
-                       family.ptr, suggestion.best.ptr);
-    }
-    return DJ_FAIL(error, DJ_INVALID, "'%s' must be followed by one of: %s. See: dejafail %s --help", family.ptr,
-                   verbs.ptr, family.ptr);
+    return suggestion.best;
 }
 
-/* With a NULL verb, any command of the family. */
-static const dj_command *find_command(dj_str family, const dj_str *verb) {
-    const dj_command *command = NULL;
-    for (size_t i = 0; (command = dj_command_at(i)); i++) {
-        if (dj_str_equal(dj_command_family(command), family) &&
-            (!verb || dj_str_equal(dj_command_verb(command), *verb))) {
-            break;
-        }
+static dj_status unknown_verb(const parser *self, dj_str family, dj_str verb, dj_error *error) {
+    dj_str nearest = nearest_verb(self, family, verb);
+    if (nearest.len) {
+        bool may_be_operand = dj_command_find(self->groups, family, DJ_STR("")) != NULL;
+        return DJ_FAIL(error, DJ_INVALID, "there is no command '%s %s'. Did you mean '%s %s'?%s", family.ptr, verb.ptr,
+                       family.ptr, nearest.ptr, may_be_operand ? " If it is a name, put -- before it" : "");
     }
-    return command;
+    dj_buf verbs = {0};
+    dj_family_list_verbs(self->groups, family, ", ", &verbs);
+    return DJ_FAIL(error, DJ_INVALID, "'%s' must be followed by one of: %s. See: dejafail %s --help", family.ptr,
+                   dj_arena_take(&self->cli->arena, &verbs).ptr, family.ptr);
+}
+
+/*
+ * Tells `pack add` from `pack OUT`. A mistyped verb counts too, so that `pack lsit` writes no file named lsit. A word
+ * with a dot or a slash, or one after --, is an operand.
+ */
+static bool verb_follows(const parser *self, dj_str family) {
+    size_t index = find_name(self, true);
+    dj_str word = index < self->words.count ? self->words.items[index] : DJ_STR("");
+    return word.len && !dj_str_has(word, ".") && !dj_str_has(word, "/") && nearest_verb(self, family, word).len;
 }
 
 static dj_status take_command(parser *self, dj_str name, dj_error *error) {
     dj_cli *cli = self->cli;
-    cli->command = find_command(name, NULL);
-    if (!cli->command) {
-        return unknown_command(name, error);
-    }
-    if (dj_command_verb(cli->command).len == 0) {
+    cli->command = dj_command_find(self->groups, name, DJ_STR(""));
+    if (cli->command && !verb_follows(self, name)) {
         return DJ_OK;
     }
+    if (!dj_family_has_verbs(self->groups, name)) {
+        return unknown_command(self, name, error);
+    }
     dj_str verb = take_name(self);
-    cli->command = find_command(name, &verb);
+    cli->command = dj_command_find(self->groups, name, verb);
     if (!cli->command && self->help && verb.len == 0) {
         DJ_PUSH(&cli->arena, &cli->operands, name);
         return DJ_OK;
     }
-    return cli->command ? DJ_OK : unknown_verb(cli, name, verb, error);
+    return cli->command ? DJ_OK : unknown_verb(self, name, verb, error);
 }
 
 static dj_str nearest_flag(const dj_command *command, dj_str word) {
     dj_suggestion suggestion = {.typed = flag_name(word)};
-    for (const dj_flag *const *flag = command->flags; *flag; flag++) {
-        dj_suggest(&suggestion, dj_str_of((*flag)->name));
+    DJ_EACH_FLAG(flag, command->name) {
+        dj_suggest(&suggestion, dj_str_of(flag->name));
     }
     dj_suggest(&suggestion, DJ_STR("help"));
     return suggestion.best;
@@ -162,7 +175,7 @@ static bool is_pasted(const dj_command *command, dj_str word) {
 
 /* Whether a word that could be text may as well be meant as an option, as --retryable or -force may. */
 static bool is_stray(const dj_command *command, dj_str word) {
-    return is_flag(word) && (looks_like_long_option(word) || dj_command_flag(command, flag_name(word)));
+    return is_flag(word) && (looks_like_long_option(word) || dj_find_flag(command->name, flag_name(word)));
 }
 
 static dj_status check_stray(parser *self, dj_error *error) {
@@ -183,26 +196,24 @@ static dj_status check_stray(parser *self, dj_error *error) {
 static dj_status take_flag(parser *self, size_t *index, dj_error *error) {
     dj_cli *cli = self->cli;
     dj_str word = self->words.items[*index];
-    const dj_flag *flag = dj_str_starts(word, "--") ? dj_command_flag(cli->command, flag_name(word)) : NULL;
+    const dj_param *flag = dj_str_starts(word, "--") ? dj_find_flag(cli->command->name, flag_name(word)) : NULL;
     if (!flag) {
         return unknown_flag(cli->command, word, error);
     }
     size_t equals = dj_str_find_char(word, '=');
     dj_str value = DJ_STR("");
-    if (flag->type == DJ_FLAG_SWITCH) {
+    if (flag->type == DJ_PARAM_SWITCH) {
         if (equals != DJ_ABSENT) {
             return DJ_FAIL(error, DJ_INVALID, "--%s takes no value", flag->name);
         }
-        value = word;
     } else if (equals != DJ_ABSENT) {
         value = dj_str_from(word, equals + 1);
     } else if (*index + 1 < self->words.count) {
         dj_str next = self->words.items[++*index];
-        bool forgotten = dj_str_starts(next, "--") && dj_command_flag(cli->command, flag_name(next));
+        bool forgotten = dj_str_starts(next, "--") && dj_find_flag(cli->command->name, flag_name(next));
         value = forgotten ? value : next;
     }
-    DJ_PUSH(&cli->arena, &cli->flags, (dj_pair){dj_str_of(flag->name), value});
-    return dj_cli_check_flag(cli, flag, value, error);
+    return dj_args_add_flag(&cli->args, &cli->arena, flag, value, cli->now, error);
 }
 
 static dj_status take_arguments(parser *self, dj_error *error) {
@@ -246,16 +257,17 @@ static dj_status parse_without_command(parser *self, dj_request *request, dj_err
     for (size_t i = 0; i < self->words.count && !self->help; i++) {
         dj_str word = self->words.items[i];
         if (self->version && dj_str_is(word, "--json")) {
-            DJ_PUSH(&self->cli->arena, &self->cli->flags, (dj_pair){flag_name(word), word});
+            DJ_PUSH(&self->cli->arena, &self->cli->args, (dj_arg){.name = "json", .number = 1});
         } else if (!dj_str_is(word, "--version")) {
-            return unknown_command(word, error);
+            return unknown_command(self, word, error);
         }
     }
     return dj_arena_check(&self->cli->arena, error);
 }
 
-dj_status dj_cli_parse(dj_cli *cli, char *const *arguments, size_t count, dj_request *request, dj_error *error) {
-    parser self = {.cli = cli};
+dj_status dj_cli_parse(dj_cli *cli, const dj_command_group *groups, char *const *arguments, size_t count,
+                       dj_request *request, dj_error *error) {
+    parser self = {.cli = cli, .groups = groups};
     for (size_t i = 0; i < count; i++) {
         DJ_PUSH(&cli->arena, &self.words, dj_str_of(arguments[i]));
     }

@@ -1,42 +1,28 @@
-/* One call of the API. A failure sticks, so a call is built freely and checked once, when it is sent. */
+/* One HTTP request to a dejafail server, and its answer. */
 #ifndef DJ_REMOTE_EXCHANGE_H
 #define DJ_REMOTE_EXCHANGE_H
 
+#include "base/spool.h"
 #include "http/client.h"
-#include "remote/upload.h"
+#include "params/routes.h"
 
 typedef struct {
     dj_http *http;
     dj_str url; /* with no final slash */
     bool has_token;
     int time_limit_ms;
-} dj_peer;
+} dj_remote_server;
 
 typedef struct {
-    const dj_peer *peer;
-    const char *method;
-    dj_buf url;
-    bool has_query;
-    const char *content_type; /* as a whole header */
-    dj_reader *body;
-    uint64_t body_size;
-    long patience;
-    dj_status status;
-    dj_error *error;
+    const dj_route *route;
+    const char *url;
+    const char *content_type_header; /* NULL for no body */
+    dj_spool *body;
+    bool stores_upload; /* so the answer may take long */
 } dj_exchange;
 
-/* The route is /api/v1/ + `path` + the escaped `id` + `action`. */
-dj_exchange dj_exchange_begin(const dj_peer *peer, const char *method, const char *path, dj_str id, const char *action,
-                              dj_error *error);
-
-/* These add nothing for an empty, zero or false value. */
-void dj_exchange_text(dj_exchange *exchange, const char *name, dj_str value);
-void dj_exchange_redacted(dj_exchange *exchange, const char *name, dj_str value);
-void dj_exchange_number(dj_exchange *exchange, const char *name, size_t value);
-void dj_exchange_flag(dj_exchange *exchange, const char *name, bool value);
-void dj_exchange_time(dj_exchange *exchange, const char *name, dj_time value);
-
-/* Sends the request and frees the exchange. An error from the server comes back with its own message. */
-dj_status dj_exchange_send(dj_exchange *exchange, cJSON **result);
+/* An error from the server comes back with the server's own message. */
+dj_status dj_exchange_send(const dj_remote_server *server, const dj_exchange *exchange, cJSON **result,
+                           dj_error *error);
 
 #endif

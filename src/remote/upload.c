@@ -59,13 +59,3 @@ dj_status dj_upload_start_part(dj_spool *spool, const char *name, dj_error *erro
     }
     return dj_spool_add(spool, dj_str_of(head), error);
 }
-
-dj_status dj_upload_redact(dj_str text, dj_buf *out, dj_error *error) {
-    if (dj_str_trim(text).len == 0) {
-        dj_buf_add(out, text);
-        return dj_buf_check(out, error);
-    }
-    dj_memory_reader reader = dj_memory_reader_of(text);
-    dj_buf_writer writer = dj_buf_writer_of(out);
-    return dj_kb_redact(&(dj_input){.name = DJ_STR("the text"), .bytes = &reader.reader}, &writer.writer, NULL, error);
-}

@@ -25,7 +25,5 @@ dj_status dj_gzip_finish(dj_gzip *gzip, dj_status status, dj_error *error);
 dj_status dj_upload_add_log(dj_spool *spool, const dj_input *log, dj_buf *key, dj_error *error);
 /* Starts the next part of a multipart form; a NULL name ends the form. */
 dj_status dj_upload_start_part(dj_spool *spool, const char *name, dj_error *error);
-/* Appends a short text, redacted. */
-dj_status dj_upload_redact(dj_str text, dj_buf *out, dj_error *error);
 
 #endif

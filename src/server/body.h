@@ -3,11 +3,10 @@
 #define DJ_SERVER_BODY_H
 
 #include "base/spool.h"
+#include "params/routes.h"
 #include "server/libmicrohttpd.h"
 
 enum { DJ_BODY_MOST_PARTS = 64 };
-
-typedef enum { DJ_PART_LOG, DJ_PART_BASELINE, DJ_PART_JSON } dj_part_type;
 
 typedef struct {
     dj_part_type type;

@@ -1,6 +1,7 @@
 #include "server/guard.h"
 
 #include "server/address.h"
+#include "server/libmicrohttpd.h"
 
 /* Browsers set both headers, and pages cannot. Sec-Fetch-Site still tells the truth when a proxy rewrites Host. */
 static bool comes_from_another_site(const dj_visitor *visitor, dj_access access) {

@@ -3,7 +3,7 @@
 #define DJ_SERVER_GUARD_H
 
 #include "kb/access_tokens.h"
-#include "server/routes.h"
+#include "params/routes.h"
 
 typedef struct {
     bool needs_tokens; /* it listens beyond loopback, or a token has existed since it started */

@@ -2,7 +2,7 @@
 #ifndef DJ_SERVER_METRICS_H
 #define DJ_SERVER_METRICS_H
 
-#include "server/routes.h"
+#include "params/routes.h"
 
 typedef struct dj_metrics dj_metrics;
 

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "server/api.h"
 #include "server/guard.h"
+#include "server/openapi.h"
 #include "server/response.h"
 
 enum {
-    JSON_LIMIT = 1 << 20,
     /* A client that is still sending may never see an answer that comes early, so a refused body is read this far. */
     DISCARD_LIMIT = 16 << 20,
     BODIES_AT_ONCE = 4,    /* of the largest size: bounds the temporary files */
@@ -24,6 +25,8 @@ typedef struct {
     const dj_route *route;
     dj_str path;
     dj_str id;
+    dj_arena arena;
+    dj_args args;
     dj_token_check token;
     uint64_t received;
     uint64_t held;
@@ -83,7 +86,7 @@ static unsigned check_access(request *r) {
 }
 
 static unsigned check_size(request *r, uint64_t size) {
-    uint64_t limit = r->route->takes & DJ_TAKES_LOG ? r->service->options.body_limit : JSON_LIMIT;
+    uint64_t limit = r->route->takes & DJ_TAKES_LOG ? r->service->options.body_limit : DJ_API_JSON_LIMIT;
     if (size > limit) {
         return DJ_FAIL(&r->error, MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than the limit of %llu MiB",
                        (unsigned long long)(limit >> 20));
@@ -108,6 +111,17 @@ static uint64_t declared_size(const request *r) {
     return strtoull(header(r, "Content-Length").ptr, NULL, 10);
 }
 
+static enum MHD_Result add_query_value(void *context, enum MHD_ValueKind kind, const char *name, size_t name_size,
+                                       const char *value, size_t value_size) {
+    (void)kind;
+    request *r = context;
+    if (name_size) {
+        r->response.status = status_of(dj_args_add_query(&r->args, &r->arena, r->route->name, (dj_str){name, name_size},
+                                                         (dj_str){value, value_size}, &r->error));
+    }
+    return r->response.status ? MHD_NO : MHD_YES;
+}
+
 static unsigned check_headers(request *r, const char *method) {
     r->route = dj_route_find(method, r->path, &r->id, &r->response.allow);
     if (!r->route && r->response.allow.len) {
@@ -119,8 +133,9 @@ static unsigned check_headers(request *r, const char *method) {
     unsigned refusal = check_access(r);
     refusal = refusal ? refusal : check_size(r, declared_size(r));
     refusal = refusal ? refusal : check_encoding(r);
-    if (!refusal && r->route->parameters) {
-        refusal = status_of(dj_params_check(r->connection, r->route->parameters, &r->error));
+    if (!refusal && r->route->result_schema) {
+        dj_mhd.get_connection_values_n(r->connection, MHD_GET_ARGUMENT_KIND, add_query_value, r);
+        refusal = r->response.status;
     }
     return refusal;
 }
@@ -160,18 +175,6 @@ static bool receive(request *r, dj_str bytes) {
 
 /* ---- The answer ---- */
 
-static dj_status parse_json(const dj_body *body, cJSON **json, dj_error *error) {
-    dj_spool_reader reader = dj_body_reader(body, dj_body_find(body, DJ_PART_JSON));
-    if (reader.end - reader.position > JSON_LIMIT) {
-        return DJ_FAIL(error, DJ_TOO_LARGE, "the JSON is larger than the limit of %d MiB", JSON_LIMIT >> 20);
-    }
-    dj_buf text = {0};
-    dj_status status = dj_read_into(&reader.reader, &text, SIZE_MAX, error);
-    status = status == DJ_OK ? dj_json_parse(dj_buf_str(&text), json, error) : status;
-    dj_buf_free(&text);
-    return status == DJ_OK && !cJSON_IsObject(*json) ? DJ_FAIL(error, DJ_INVALID, "expected a JSON object") : status;
-}
-
 static dj_pool *lane_of(const request *r) {
     bool large = r->received > DJ_SPOOL_MEMORY;
     if (r->route->access == DJ_ACCESS_WRITE) {
@@ -180,67 +183,57 @@ static dj_pool *lane_of(const request *r) {
     return r->service->lanes[large ? DJ_LANE_READ_LARGE : DJ_LANE_READ];
 }
 
-/* A token has one vote from whatever browser. A request that names no voter counts anew each time. */
-static dj_str voter_of(dj_call *call) {
-    dj_str browser = dj_params_text(call->query, "voter");
-    return browser.len ? dj_arena_printf(&call->arena, "%s %.*s", call->caller.len ? "token" : "browser",
-                                         DJ_FMT(dj_str_or(call->caller, browser)))
-                       : browser;
-}
-
-static dj_status call_handler(request *r, cJSON **result) {
-    cJSON *json = NULL;
-    dj_status status = dj_body_end(&r->body, &r->error);
-    if (status == DJ_OK && r->route->takes & DJ_TAKES_JSON) {
-        status = parse_json(&r->body, &json, &r->error);
+/* Gives the document that the answer is made from, or NULL if it needs none. */
+static dj_status find_result(request *r, cJSON **result) {
+    if (r->route == &dj_routes[DJ_ROUTE_OPENAPI]) {
+        return dj_openapi_describe(result, &r->error);
     }
-    dj_call call = {.query = r->connection,
-                    .id = r->id,
-                    .caller = dj_str_of(r->token.name),
-                    .can_write = r->can_write,
-                    .body = &r->body,
-                    .json = json};
-    dj_str voter = voter_of(&call);
-    status = status == DJ_OK ? dj_arena_check(&call.arena, &r->error) : status;
-    status = status == DJ_OK ? dj_pool_borrow(lane_of(r), &call.loan, &r->error) : status;
-    if (status == DJ_OK) {
-        dj_kb_set_no_builtin(call.loan.kb,
-                             r->service->options.kb.no_builtin || dj_params_flag(call.query, "no_builtin"));
-        dj_kb_set_voter(call.loan.kb, voter);
-        status = r->route->handler(&call, result, &r->error);
-        dj_pool_return(lane_of(r), &call.loan);
+    if (!r->route->handler) {
+        return DJ_OK;
     }
-    dj_arena_free(&call.arena);
-    cJSON_Delete(json);
-    return status;
+    DJ_TRY(dj_body_end(&r->body, &r->error));
+    dj_args_add_text(&r->args, &r->arena, "id", r->id);
+    dj_api_request api = {.route = r->route,
+                          .args = &r->args,
+                          .arena = &r->arena,
+                          .body = &r->body,
+                          .token_name = dj_str_of(r->token.name),
+                          .can_write = r->can_write,
+                          .no_builtin = r->service->options.kb.no_builtin};
+    return dj_api_answer(&api, lane_of(r), result, &r->error);
 }
 
 static void answer(request *r) {
     dj_response *response = &r->response;
     cJSON *result = NULL;
-    response->status = r->route->handler ? status_of(call_handler(r, &result)) : 0;
+    response->status = status_of(find_result(r, &result));
     if (response->status) {
         dj_response_error(response, response->status, &r->error);
         return;
     }
-    switch (r->route->answer) {
-    case DJ_ANSWER_API:
-        dj_metrics_count_verdict(r->service->metrics, result);
-        dj_response_json(response, result);
-        break;
-    case DJ_ANSWER_HEALTH: /* checking the tokens has just read the database */
-        *response = (dj_response){.status = MHD_HTTP_OK, .content_type = "text/plain", .allow = response->allow};
+    switch (r->route - dj_routes) {
+    case DJ_ROUTE_HEALTH: /* checking the tokens has just read the database */
+        response->status = MHD_HTTP_OK;
+        response->content_type = "text/plain";
         dj_buf_puts(&response->content, "ok\n");
         break;
-    case DJ_ANSWER_METRICS:
+    case DJ_ROUTE_METRICS:
         response->status = MHD_HTTP_OK;
         response->content_type = "text/plain; version=0.0.4";
         dj_metrics_print(r->service->metrics, result, r->service->in_hand, &response->content);
         break;
-    case DJ_ANSWER_FILE:
-        dj_response_file(response, dj_str_or(r->id, dj_str_or(dj_str_basename(r->path), DJ_STR("index.html"))),
-                         header(r, "If-None-Match"));
+    case DJ_ROUTE_PAGE:
+    case DJ_ROUTE_PAGE_FILE:
+        dj_response_file(response, dj_str_or(r->id, DJ_STR("index.html")));
+        dj_response_allow_caching(response, header(r, "If-None-Match"));
         break;
+    case DJ_ROUTE_OPENAPI:
+        dj_response_json(response, result);
+        dj_response_allow_caching(response, header(r, "If-None-Match"));
+        break;
+    default:
+        dj_metrics_count_verdict(r->service->metrics, result);
+        dj_response_json(response, result);
     }
     cJSON_Delete(result);
 }
@@ -350,6 +343,7 @@ void dj_request_end(void *context, struct MHD_Connection *connection, void **sta
     drop_body(r);
     dj_response_free(&r->response);
     dj_buf_free(&r->line);
+    dj_arena_free(&r->arena);
     free(r);
     *state = NULL;
     service->in_hand--;

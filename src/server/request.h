@@ -4,7 +4,9 @@
 
 #include <stdatomic.h>
 
+#include "server/libmicrohttpd.h"
 #include "server/metrics.h"
+#include "server/pool.h"
 #include "server/server.h"
 
 /* Each kind of work has handles of its own, so that a long wait in one lane holds up no other. */

@@ -28,7 +28,6 @@ static const struct {
     {".css", "text/css; charset=utf-8"},
     {".js", "text/javascript; charset=utf-8"},
     {".svg", "image/svg+xml"},
-    {".json", "application/json"},
 };
 
 void dj_response_json(dj_response *response, const cJSON *document) {
@@ -62,7 +61,7 @@ unsigned dj_response_status_of(dj_status status) {
     }
 }
 
-void dj_response_file(dj_response *response, dj_str name, dj_str client_version) {
+void dj_response_file(dj_response *response, dj_str name) {
     const dj_embedded_file *file = dj_embedded_web.files;
     while (file->name && !dj_str_is(name, file->name)) {
         file++;
@@ -76,9 +75,16 @@ void dj_response_file(dj_response *response, dj_str name, dj_str client_version)
             response->content_type = content_types[i].type;
         }
     }
-    snprintf(response->version, sizeof response->version, "\"%016" PRIx64 "\"", dj_str_hash(file->content, 0));
-    response->status = dj_str_has(client_version, response->version) ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK;
+    response->status = MHD_HTTP_OK;
     dj_buf_add(&response->content, file->content);
+}
+
+void dj_response_allow_caching(dj_response *response, dj_str if_none_match) {
+    if (response->status == MHD_HTTP_OK) {
+        snprintf(response->etag, sizeof response->etag, "\"%016" PRIx64 "\"",
+                 dj_str_hash(dj_buf_str(&response->content), 0));
+        response->status = dj_str_has(if_none_match, response->etag) ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK;
+    }
 }
 
 static bool add_header(struct MHD_Response *reply, const char *name, const char *value) {
@@ -91,8 +97,8 @@ static bool add_headers(struct MHD_Response *reply, const dj_response *response,
         ok = ok && add_header(reply, common_headers[i].name, common_headers[i].value);
     }
     return ok && add_header(reply, "Content-Type", response->content_type) &&
-           add_header(reply, "ETag", response->version) &&
-           add_header(reply, "Cache-Control", response->version[0] ? "no-cache" : "no-store") &&
+           add_header(reply, "ETag", response->etag) &&
+           add_header(reply, "Cache-Control", response->etag[0] ? "no-cache" : "no-store") &&
            add_header(reply, "Allow", response->status == MHD_HTTP_METHOD_NOT_ALLOWED ? response->allow.ptr : NULL) &&
            add_header(reply, "WWW-Authenticate", response->status == MHD_HTTP_UNAUTHORIZED ? "Bearer" : NULL) &&
            add_header(reply, "Connection", close_after ? "close" : NULL);

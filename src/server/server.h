@@ -6,8 +6,6 @@
 
 #include "kb/kb.h"
 
-#define DJ_SERVER_DEFAULT_ADDRESS "127.0.0.1:3352"
-
 enum { DJ_SERVER_DEFAULT_BODY_MIB = 1024, DJ_SERVER_DEFAULT_IDLE_SECONDS = 30 };
 
 typedef struct dj_server dj_server;

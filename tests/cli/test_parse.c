@@ -1,10 +1,11 @@
+#include "cli/help.h"
 #include "cli/parse.h"
 #include "support/check.h"
 
 enum { NOW = 1767225600 + 3600 }; /* 2026-01-01T01:00:00Z */
 
 /* The arguments are separated by spaces. */
-static dj_status parse(dj_cli *cli, const char *line, dj_error *error) {
+static dj_status parse_with(const dj_command_group *groups, dj_cli *cli, const char *line, dj_error *error) {
     DJ_LIST(char *) arguments = {0};
     dj_request request = DJ_ASKS_HELP;
     *cli = (dj_cli){.now = NOW};
@@ -12,7 +13,11 @@ static dj_status parse(dj_cli *cli, const char *line, dj_error *error) {
     for (dj_str word; dj_str_next(&rest, ' ', &word);) {
         DJ_PUSH(&cli->arena, &arguments, (char *)dj_arena_copy(&cli->arena, word).ptr);
     }
-    return dj_cli_parse(cli, arguments.items, arguments.count, &request, error);
+    return dj_cli_parse(cli, groups, arguments.items, arguments.count, &request, error);
+}
+
+static dj_status parse(dj_cli *cli, const char *line, dj_error *error) {
+    return parse_with(dj_command_groups, cli, line, error);
 }
 
 static void check_operands(const char *line, const char *expected) {
@@ -90,21 +95,65 @@ static void bad_values_are_named(void **state) {
     check_refused("show F1 F2", "does not expect 'F2'");
 }
 
-static dj_filter filter_of(const char *line) {
+static dj_time time_of(const char *line, const char *flag) {
     dj_cli cli;
     dj_error error;
     assert_ok(parse(&cli, line, &error), &error);
-    dj_filter filter = dj_cli_filter(&cli);
+    dj_time time = dj_cli_time(&cli, flag);
     dj_arena_free(&cli.arena);
-    return filter;
+    return time;
 }
 
 static void dates_mean_what_people_expect(void **state) {
     (void)state;
-    assert_int_equal(filter_of("top --since 2w").since, NOW - 14 * DJ_DAY);
-    assert_int_equal(filter_of("top --until 2025-12-31").until, NOW - 3600);
-    assert_int_equal(filter_of("top --until 2026-01-01T00:00:00Z").until, NOW - 3600);
-    assert_int_equal(filter_of("top --until 1h").until, NOW - 3600);
+    assert_int_equal(time_of("top --since 2w", "since"), NOW - 14 * DJ_DAY);
+    assert_int_equal(time_of("top --until 2025-12-31", "until"), NOW - 3600);
+    assert_int_equal(time_of("top --until 2026-01-01T00:00:00Z", "until"), NOW - 3600);
+    assert_int_equal(time_of("top --until 1h", "until"), NOW - 3600);
+}
+
+static const dj_command box = {
+    .name = "box", .operands = "OUT", .least = 1, .most = 1, .summary = "Write a box", .example = "dejafail box out"};
+static const dj_command box_add = {.name = "box add", .most = 1, .summary = "Add a box"};
+static const dj_command box_list = {.name = "box list", .summary = "List the boxes"};
+static const dj_command_group boxes[] = {{"Boxes", (const dj_command *const[]){&box_add, &box, &box_list, NULL}},
+                                         {NULL, NULL}};
+
+static void check_box(const char *line, const dj_command *command, const char *operands) {
+    dj_cli cli;
+    dj_error error;
+    dj_str words;
+    assert_ok(parse_with(boxes, &cli, line, &error), &error);
+    assert_ptr_equal(cli.command, command);
+    assert_ok(dj_cli_words(&cli, 0, &words, &error), &error);
+    assert_str(words, operands);
+    dj_arena_free(&cli.arena);
+}
+
+static void a_command_may_share_its_word_with_longer_ones(void **state) {
+    (void)state;
+    check_box("box out", &box, "out");
+    check_box("box add out", &box_add, "out");
+    check_box("box --db list add", &box_add, "");
+    check_box("box --db list out", &box, "out");
+    check_box("box -- list", &box, "list");
+    check_box("box ./add", &box, "./add");
+    check_box("box --help", &box, "");
+    check_box("help box list", &box_list, "");
+
+    dj_cli cli;
+    dj_error error;
+    assert_int_equal(parse_with(boxes, &cli, "box lsit", &error), DJ_INVALID);
+    assert_str_has(dj_str_of(error.message), "Did you mean 'box list'? If it is a name, put -- before it");
+    dj_arena_free(&cli.arena);
+}
+
+static void its_help_lists_the_longer_ones(void **state) {
+    (void)state;
+    dj_screen screen = {.width = 80};
+    dj_help_command(&screen, boxes, &box);
+    assert_str_has(dj_buf_str(&screen.out), "  box add        Add a box\n  box list       List the boxes\n");
+    dj_buf_free(&screen.out);
 }
 
 int main(void) {
@@ -116,6 +165,8 @@ int main(void) {
         cmocka_unit_test(slips_get_a_suggestion),
         cmocka_unit_test(bad_values_are_named),
         cmocka_unit_test(dates_mean_what_people_expect),
+        cmocka_unit_test(a_command_may_share_its_word_with_longer_ones),
+        cmocka_unit_test(its_help_lists_the_longer_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,7 +158,7 @@ def test_a_fix_for_a_logs_second_cause(dejafail, serve):
         return server.api("POST", "fixes", form + "--cut--\r\n", status, headers=headers)
 
     assert "independent causes" in add(7, 400)["error"]
-    assert "an index" in add('"1"', 400)["error"]
+    assert '"cause" must be a whole number' in add('"1"', 400)["error"]
     assert server.api("GET", "show/" + add(1)["failure"])["subject"] == "right.h"
 
 

@@ -1,7 +1,6 @@
 """What the routes answer. Every answer is also checked against the OpenAPI description."""
 
 import gzip
-import json
 import re
 
 import jsonschema
@@ -11,12 +10,11 @@ from serving import issue, missing_header, wait_until
 
 pytest_plugins = ["serve_fixture"]
 
-DESCRIPTION = json.loads((ROOT / "src/server/openapi.json").read_text())
-
 
 @pytest.fixture
 def server(serve):
     """A server whose `api` fails on an answer that the description does not allow."""
+    description = serve().api("GET", "openapi.json")  # from another server, so that this one has had no request
     started = serve()
     unchecked = started.api
 
@@ -25,9 +23,9 @@ def server(serve):
         schema = {"$ref": "#/components/schemas/Error"}
         if status == 200:
             path = re.sub(r"^(show|fixes)/[^/]+", r"\1/{id}", route)
-            operation = DESCRIPTION["paths"][f"/api/v1/{path}"][method.lower()]
+            operation = description["paths"][f"/api/v1/{path}"][method.lower()]
             schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
-        jsonschema.Draft4Validator({"allOf": [schema], "components": DESCRIPTION["components"]}).validate(answer)
+        jsonschema.Draft4Validator({"allOf": [schema], "components": description["components"]}).validate(answer)
         return answer
 
     started.api = api
@@ -148,7 +146,11 @@ def test_bad_requests_get_json_that_names_the_cause(server):
 
 
 def test_the_page_and_the_description_are_embedded(server):
-    assert server.api("GET", "openapi.json") == DESCRIPTION
+    described = server.request("GET", "/api/v1/openapi.json")
+    search = described.json["paths"]["/api/v1/search"]["get"]["parameters"]
+    assert {"type": "integer", "minimum": 1} in [each["schema"] for each in search if each["name"] == "limit"]
+    unchanged = {"If-None-Match": described.headers["ETag"]}
+    assert server.request("GET", "/api/v1/openapi.json", headers=unchanged).status == 304
     page = server.request("GET", "/")
     assert "default-src 'none'" in page.headers["Content-Security-Policy"]
     assert server.request("GET", "/", headers={"If-None-Match": page.headers["ETag"]}).status == 304

@@ -1,0 +1,177 @@
+#include "params/handlers.h"
+
+#include "model/names.h"
+
+/* ---- Reading ---- */
+
+static dj_match_options match_options_of(const dj_args *args) {
+    return (dj_match_options){
+        .why = dj_args_on(args, "why"),
+        .context = (size_t)dj_args_number(args, "context"),
+        .project = dj_args_text(args, "project"),
+        .limit = (size_t)dj_args_number(args, "limit"),
+        .share = dj_args_on(args, "share"),
+    };
+}
+
+static dj_filter filter_of(const dj_args *args) {
+    return (dj_filter){
+        .project = dj_args_text(args, "project"),
+        .tool = dj_args_text(args, "tool"),
+        .kind = dj_args_text(args, "kind"),
+        .state = (dj_state)dj_name_index(dj_state_names, dj_args_text(args, "state")),
+        .since = dj_args_number(args, "since"),
+        .until = dj_args_number(args, "until"),
+    };
+}
+
+static dj_page page_of(const dj_args *args) {
+    return (dj_page){.limit = (size_t)dj_args_number(args, "limit"), .offset = (size_t)dj_args_number(args, "offset")};
+}
+
+dj_status dj_handle_explain(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_match_options options = match_options_of(call->args);
+    return dj_kb_explain(call->kb, call->log, &options, result, error);
+}
+
+dj_status dj_handle_match(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_match_options options = match_options_of(call->args);
+    return dj_kb_match(call->kb, call->log, &options, result, error);
+}
+
+dj_status dj_handle_search(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_filter filter = filter_of(call->args);
+    return dj_kb_search(call->kb, dj_args_text(call->args, "q"), &filter, page_of(call->args), result, error);
+}
+
+dj_status dj_handle_top(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_top_options options = {
+        .filter = filter_of(call->args),
+        .page = page_of(call->args),
+        .unfixed = dj_args_on(call->args, "unfixed"),
+        .newest = dj_args_on(call->args, "newest"),
+    };
+    return dj_kb_top(call->kb, &options, result, error);
+}
+
+dj_status dj_handle_show(const dj_call *call, cJSON **result, dj_error *error) {
+    return dj_kb_show(call->kb, dj_args_text(call->args, "id"), page_of(call->args), result, error);
+}
+
+dj_status dj_handle_stats(const dj_call *call, cJSON **result, dj_error *error) {
+    return dj_kb_stats(call->kb, dj_args_text(call->args, "project"), result, error);
+}
+
+/* ---- Importing ---- */
+
+static void set_pair(dj_arena *arena, dj_pairs *pairs, dj_pair pair) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (dj_str_equal(pairs->items[i].key, pair.key)) {
+            pairs->items[i] = pair;
+            return;
+        }
+    }
+    DJ_PUSH(arena, pairs, pair);
+}
+
+dj_status dj_args_occurrence(const dj_args *args, dj_arena *arena, dj_occurrence *where, dj_error *error) {
+    where->time = dj_args_number(args, "when");
+    where->project = dj_str_or(dj_args_text(args, "project"), where->project);
+    where->url = dj_str_or(dj_args_text(args, "url"), where->url);
+    dj_strs facts = {0};
+    dj_args_all(args, "meta", arena, &facts);
+    for (size_t i = 0; i < facts.count; i++) {
+        dj_pair fact;
+        if (!dj_split_pair(facts.items[i], &fact.key, &fact.value)) {
+            return DJ_FAIL(error, DJ_INVALID, "--meta takes KEY=VALUE, not '%.*s'", DJ_FMT(facts.items[i]));
+        }
+        set_pair(arena, &where->meta, fact);
+    }
+    return dj_arena_check(arena, error);
+}
+
+dj_status dj_handle_import(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_import_options options = {.now = call->now, .dry_run = dj_args_on(call->args, "dry-run")};
+    dj_import *import = NULL;
+    DJ_TRY(dj_args_occurrence(call->args, call->arena, &options.where, error));
+    DJ_TRY(dj_kb_import_begin(call->kb, &options, &import, error));
+    dj_status status = dj_kb_import_input(import, call->log, error);
+    dj_error later;
+    dj_status ended = dj_kb_import_end(import, result, status == DJ_OK ? error : &later);
+    return dj_json_finish(*result, status == DJ_OK ? ended : status, result, error);
+}
+
+/* ---- Correcting ---- */
+
+dj_status dj_handle_merge(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_strs failures = {0};
+    dj_args_all(call->args, "failures", call->arena, &failures);
+    DJ_TRY(dj_arena_check(call->arena, error));
+    return dj_kb_merge(call->kb, &failures, result, error);
+}
+
+dj_status dj_handle_split(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_strs leaving = {0};
+    dj_args_all(call->args, "failures", call->arena, &leaving);
+    dj_args_all(call->args, "reports", call->arena, &leaving);
+    DJ_TRY(dj_arena_check(call->arena, error));
+    if (leaving.count == 0) {
+        return DJ_FAIL(error, DJ_INVALID, "the body's \"reports\" must be an array of 1 or more ids");
+    }
+    return dj_kb_split(call->kb, dj_args_text(call->args, "failure"), &leaving, result, error);
+}
+
+dj_new_fix dj_args_new_fix(const dj_args *args, dj_time now) {
+    return (dj_new_fix){
+        .text = dj_args_text(args, "text"),
+        .standing = (dj_standing)dj_name_index(dj_standing_names, dj_args_text(args, "standing")),
+        .author = dj_args_text(args, "author"),
+        .url = dj_args_text(args, "url"),
+        .now = now,
+        .cause = (size_t)dj_args_number(args, "cause"),
+    };
+}
+
+dj_status dj_handle_add_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    dj_new_fix fix = dj_args_new_fix(call->args, call->now);
+    dj_str id = dj_args_text(call->args, "for");
+    if (call->log && id.len) {
+        return DJ_FAIL(error, DJ_INVALID, "give either \"for\" or a log, not both");
+    }
+    if (call->log) {
+        return dj_kb_fix_add_for_log(call->kb, call->log, dj_args_text(call->args, "project"), &fix, result, error);
+    }
+    if (!dj_args_find(call->args, "for")) {
+        return DJ_FAIL(error, DJ_INVALID, "the body's \"for\" must be a string");
+    }
+    if (fix.cause) {
+        return DJ_FAIL(error, DJ_INVALID, "\"cause\" goes with a log; in \"for\", name that cause's failure");
+    }
+    return dj_kb_fix_add(call->kb, id, &fix, result, error);
+}
+
+static dj_status change_fix(const dj_call *call, dj_fix_action action, const char *parameter, cJSON **result,
+                            dj_error *error) {
+    return dj_kb_fix_change(call->kb, dj_args_text(call->args, "id"), action, dj_args_text(call->args, parameter),
+                            result, error);
+}
+
+dj_status dj_handle_edit_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    return change_fix(call, DJ_FIX_EDIT, "text", result, error);
+}
+
+dj_status dj_handle_remove_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    return change_fix(call, DJ_FIX_REMOVE, "", result, error);
+}
+
+dj_status dj_handle_confirm_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    return change_fix(call, DJ_FIX_CONFIRM, "for", result, error);
+}
+
+dj_status dj_handle_reject_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    return change_fix(call, DJ_FIX_REJECT, "for", result, error);
+}
+
+dj_status dj_handle_move_fix(const dj_call *call, cJSON **result, dj_error *error) {
+    return change_fix(call, DJ_FIX_MOVE, "to", result, error);
+}

@@ -1,0 +1,28 @@
+/* Turns arguments into a call of kb/kb.h. The server and the command line run the same handlers. */
+#ifndef DJ_PARAMS_HANDLERS_H
+#define DJ_PARAMS_HANDLERS_H
+
+#include "kb/kb.h"
+#include "params/args.h"
+
+typedef struct {
+    dj_kb *kb;
+    const dj_args *args;
+    const dj_input *log; /* NULL if there is none */
+    dj_time now;
+    dj_arena *arena; /* for what lasts until the call ends */
+} dj_call;
+
+typedef dj_status dj_handler(const dj_call *call, cJSON **result, dj_error *error);
+
+dj_handler dj_handle_explain, dj_handle_match, dj_handle_search, dj_handle_top, dj_handle_show, dj_handle_stats;
+dj_handler dj_handle_import, dj_handle_merge, dj_handle_split;
+dj_handler dj_handle_add_fix, dj_handle_edit_fix, dj_handle_remove_fix, dj_handle_confirm_fix, dj_handle_reject_fix,
+    dj_handle_move_fix;
+
+/* Applies `when`, `project`, `url` and `meta` over what `where` holds. */
+dj_status dj_args_occurrence(const dj_args *args, dj_arena *arena, dj_occurrence *where, dj_error *error);
+/* From `text`, `standing` (which must be set), `author`, `url` and `cause`. */
+dj_new_fix dj_args_new_fix(const dj_args *args, dj_time now);
+
+#endif

@@ -1,0 +1,142 @@
+#include "params/table.h"
+
+/* Each row starts with: name, type, what help calls the value, commands, routes. */
+const dj_param dj_params[] = {
+    /* ---- The input ---- */
+    {"q", DJ_PARAM_TEXT, NULL, NULL, "search", .help = "The words to find", .redacted = true},
+    {"name", DJ_PARAM_TEXT, NULL, NULL, "explain, match, import, addFix",
+     .help = "The log's name, for the result and for messages", .redacted = true},
+    {"key", DJ_PARAM_TEXT, NULL, NULL, "match, addFix",
+     .help = "Sent by dejafail with a log that it redacted: the identity of the original. To match, also the key of a "
+             "share"},
+
+    /* ---- Fixes and known failures ---- */
+    {"literal", DJ_PARAM_TEXT, "TEXT", "known add", .help = "A line of the log holds exactly this text"},
+    {"pattern", DJ_PARAM_TEXT, "REGEX", "known add", .help = "A line of the log holds a match of this PCRE2 pattern"},
+    {"title", DJ_PARAM_TEXT, "TEXT", "known add", .help = "What to call the failure (default: the literal or pattern)"},
+    {"for", DJ_PARAM_TEXT, NULL, NULL, "addFix", .help = "A failure or report; left out when a log is sent",
+     .in_body = true},
+    {"cause", DJ_PARAM_NUMBER, NULL, NULL, "addFix", .help = "With a log: an index of its causes (default: 0)",
+     .in_body = true},
+    {"text", DJ_PARAM_TEXT, NULL, NULL, "addFix, editFix", .help = "The fix, which may be Markdown", .in_body = true,
+     .required = true, .redacted = true},
+    {"standing", DJ_PARAM_CHOICE, "confirmed|reported|suggested|failed", "fix add, known add", "addFix",
+     .help = "How sure it is (default: confirmed); failed records what did not help",
+     .api_help = "How sure it is; failed records what did not help", .api_default = "reported", .in_body = true},
+    {"author", DJ_PARAM_TEXT, "NAME", "fix add, known add", "addFix", .help = "Who found the fix",
+     .api_help = "Who found the fix (default: the token's name)", .in_body = true, .redacted = true},
+    {"url", DJ_PARAM_TEXT, "URL", "fix add, known add", "addFix",
+     .help = "Where to read more, such as the commit or the thread", .in_body = true, .redacted = true},
+    {"project", DJ_PARAM_TEXT, "NAME", "fix add, known add", "addFix", .help = "The project to store it under"},
+    {"for", DJ_PARAM_TEXT, "ID", "fix confirm, fix reject", "confirmFix, rejectFix",
+     .help = "The failure that you tried it on, if the fix came from another issue's thread"},
+    {"to", DJ_PARAM_TEXT, NULL, NULL, "moveFix", .help = "The failure or report that gets the fix", .in_body = true,
+     .required = true},
+
+    /* ---- Merging and splitting ---- */
+    {"failures", DJ_PARAM_IDS, NULL, NULL, "merge", .help = "The others are merged into the first", .least_ids = 2,
+     .in_body = true, .required = true},
+    {"failure", DJ_PARAM_TEXT, NULL, NULL, "split", .help = "The failure to split", .in_body = true, .required = true},
+    {"reports", DJ_PARAM_IDS, NULL, NULL, "split", .help = "Reports to take out", .least_ids = 1, .in_body = true},
+    {"failures", DJ_PARAM_IDS, NULL, NULL, "split", .help = "Failures to take out, which were merged in",
+     .least_ids = 1, .in_body = true},
+
+    /* ---- Storing builds ---- */
+    {"record", DJ_PARAM_SWITCH, NULL, "run",
+     .help = "Store a failure, with the job, branch, commit and address that CI gives"},
+    {"project", DJ_PARAM_TEXT, "NAME", "run", .help = "Match only reports of this project, and record under it"},
+    {"project", DJ_PARAM_TEXT, "NAME", "import", "import", .help = "The project of records that do not name their own",
+     .applied_by_client = true},
+    {"when", DJ_PARAM_TIME, "DATE", "import", "import", .help = "When the log's build ran", .applied_by_client = true},
+    {"url", DJ_PARAM_TEXT, "URL", "import, run", "import", .help = "The address of the build that the log came from",
+     .applied_by_client = true},
+    {"meta", DJ_PARAM_PAIRS, "KEY=VALUE", "import, run", "import",
+     .help = "A fact about the build, such as branch=main; repeatable", .applied_by_client = true},
+
+    /* ---- Syncing ---- */
+    {"label", DJ_PARAM_TEXT, "NAME", "sync github",
+     .help = "Only issues with this label; repeat it for any of several"},
+    {"actions", DJ_PARAM_SWITCH, NULL, "sync github", .help = "Also fetch the logs of failed Actions jobs"},
+    {"full", DJ_PARAM_SWITCH, NULL, "sync github", .help = "Fetch everything again, not only what changed"},
+    {"api-url", DJ_PARAM_TEXT, "URL", "sync github", .help = "The API of GitHub Enterprise, as https://HOST/api/v3"},
+
+    /* ---- Serving ---- */
+    {"listen", DJ_PARAM_TEXT, "HOST:PORT", "serve",
+     .help = "Where to listen (default " DJ_DEFAULT_LISTEN "); port 0 picks a free one"},
+    {"read-only", DJ_PARAM_SWITCH, NULL, "serve", .help = "Refuse changes, and pick up a newer copy of the file"},
+    {"public-read", DJ_PARAM_SWITCH, NULL, "serve", .help = "Let anyone read without a token"},
+    {"host", DJ_PARAM_TEXT, "NAME", "serve",
+     .help = "A name under which to answer requests that have no token; may be repeated"},
+    {"max-body", DJ_PARAM_COUNT, "MIB", "serve", .help = "The largest upload, as sent (default 1024)"},
+    {"idle-timeout", DJ_PARAM_COUNT, "SECONDS", "serve",
+     .help = "Close a connection that is silent for this long (default 30)"},
+    {"write", DJ_PARAM_SWITCH, NULL, "token add", .help = "Let it import, add fixes, vote, merge and split too"},
+
+    /* ---- Filters and pages ---- */
+    {"project", DJ_PARAM_TEXT, "NAME", "match, search, top, forget", "match, search, top, stats",
+     .help = "Only reports of this project"},
+    {"tool", DJ_PARAM_TEXT, "NAME", "search, top", "search, top",
+     .help = "Only causes that this tool printed, such as cmake"},
+    {"kind", DJ_PARAM_TEXT, "KIND", "search, top", "search, top",
+     .help = "Only causes of this kind, such as missing-header"},
+    {"state", DJ_PARAM_CHOICE, "open|closed", "search", "search", .help = "Only issues in this state"},
+    {"since", DJ_PARAM_TIME, "DATE", "search, top", "search, top",
+     .help = "Only from this date on, or in the last 12h, 30d or 8w", .api_help = "A date or time; inclusive"},
+    {"until", DJ_PARAM_END_TIME, "DATE", "search, top", "search, top",
+     .help = "Only up to this date, that day included", .api_help = "A date or time; exclusive"},
+    {"before", DJ_PARAM_TIME, "DATE", "forget",
+     .help = "Only what is older than this date, or than an age such as 90d"},
+    {"unfixed", DJ_PARAM_SWITCH, NULL, "top", "top", .help = "Only failures that have no fix yet"},
+    {"newest", DJ_PARAM_SWITCH, NULL, "top", "top", .help = "Order by first seen, not by count"},
+    {"full", DJ_PARAM_SWITCH, NULL, "show", .help = "Print a report's whole text and its comments"},
+    {"limit", DJ_PARAM_COUNT, "N", "match, search, top, show", "match, search, top, show", .help = "List at most N",
+     .api_help = "The most items to give", .api_most = 10000},
+    {"offset", DJ_PARAM_NUMBER, "N", "search, top, show", "search, top, show",
+     .help = "Skip the first N, to get the next page",
+     .api_help = "Items to skip; `more` in the answer says that another page follows", .api_most = INT32_MAX},
+
+    /* ---- Finding causes ---- */
+    {"baseline", DJ_PARAM_PATH, "PASSING_LOG", "explain, match, run",
+     .help = "Discount what this passing run also printed; repeatable"},
+    {"why", DJ_PARAM_SWITCH, NULL, "explain, match, run", "explain, match",
+     .help = "Show what chose each cause, and what was passed over"},
+    {"context", DJ_PARAM_NUMBER, "N", "explain, match, run", "explain, match",
+     .help = "Show N lines before and after each cause", .api_help = "Lines to give on each side of a cause",
+     .api_most = 1000},
+
+    /* ---- Changing the database ---- */
+    {"dry-run", DJ_PARAM_SWITCH, NULL, "import, known add, forget", "import",
+     .help = "Say what would happen, and change nothing"},
+    {"force", DJ_PARAM_SWITCH, NULL, "known add", .help = "Store it even if it is too broad"},
+
+    /* ---- Which knowledge to use ---- */
+    {"no-builtin", DJ_PARAM_SWITCH, NULL, "match, run, search, serve", "match, search, show",
+     .help = "Leave out the shipped knowledge"},
+    {"rules", DJ_PARAM_PATH, "PATH",
+     "explain, match, run, import, sync github, fix add, mismatch, serve, reindex, rules list, rules test",
+     .help = "Add your own rules from a file or folder; repeatable"},
+    {"drop-rules", DJ_PARAM_SWITCH, NULL, "reindex", .help = "Forget the users' rules that the database has stored"},
+
+    /* ---- For the web page ---- */
+    {"share", DJ_PARAM_SWITCH, NULL, NULL, "match", .help = "Add what the web page puts in a link to this answer"},
+    {"voter", DJ_PARAM_TEXT, NULL, NULL, "match, show, addFix, confirmFix, rejectFix",
+     .help = "Any text that identifies the caller, who then has one changeable vote on a fix. A token takes its place"},
+
+    /* ---- The output ---- */
+    {"format", DJ_PARAM_CHOICE, "text|json|markdown|github", "explain, match, run",
+     .help = "markdown suits a job summary or a comment; github gives annotations"},
+    {"output", DJ_PARAM_PATH, "FILE", "run",
+     .help = "Append the answer in --format to this file, and print it as text too"},
+    {"json", DJ_PARAM_SWITCH, NULL, DJ_EVERY_COMMAND, .except = "export, serve",
+     .help = "Print JSON, one object per line"},
+    {"json", DJ_PARAM_SWITCH, NULL, "export", .help = "Accepted and ignored: the output is always JSON"},
+
+    /* ---- Who answers ---- */
+    {"db", DJ_PARAM_PATH, "PATH", DJ_EVERY_COMMAND, .except = "explain",
+     .help = "Use this database, not $DEJAFAIL_DB or the default one"},
+    {"db", DJ_PARAM_PATH, "PATH", "explain", .help = "Use the rules stored in this database too, if it exists"},
+    {"server", DJ_PARAM_TEXT, "URL",
+     "run, match, search, show, top, import, fix add, fix confirm, fix reject, fix edit, fix remove, fix move",
+     .help = "Use this team server (default: $DEJAFAIL_SERVER)"},
+    {0},
+};
