@@ -1,10 +1,9 @@
 /* The HTML that Jira renders from wiki text. Anything that is not one of its tags stays as text. */
-#include <stdlib.h>
-
 #include "base/utf8.h"
 #include "base/wordlist.h"
 #include "importers/jira/jira.h"
 #include "importers/jira/markdown.h"
+#include "text/html_entity.h"
 
 typedef struct {
     dj_markdown out;
@@ -39,31 +38,12 @@ static bool read_tag(dj_str rest, tag *found) {
     return close != DJ_ABSENT;
 }
 
-/* The character that "&NAME;" stands for, or 0. */
-static uint32_t entity_value(dj_str name) {
-    static const struct {
-        const char *name;
-        uint32_t value;
-    } named[] = {{"lt", '<'}, {"gt", '>'}, {"amp", '&'}, {"quot", '"'}, {"apos", '\''}, {"nbsp", ' '}};
-    for (size_t i = 0; i < DJ_COUNT(named); i++) {
-        if (dj_str_is(name, named[i].name)) {
-            return named[i].value;
-        }
-    }
-    bool hex = dj_str_starts_nocase(name, "#x");
-    char *end = NULL;
-    unsigned long value = dj_str_starts(name, "#") ? strtoul(name.ptr + 1 + hex, &end, hex ? 16 : 10) : 0;
-    return value && end == name.ptr + name.len ? (uint32_t)value : 0;
-}
-
 static void decode_entities(dj_buf *out, dj_str text) {
     for (size_t at; (at = dj_str_find_char(text, '&')) != DJ_ABSENT;) {
-        dj_str name = dj_str_slice(text, at + 1, at + 10);
-        size_t end = dj_str_find_char(name, ';');
-        uint32_t value = end == DJ_ABSENT ? 0 : entity_value(dj_str_slice(name, 0, end));
+        dj_html_entity entity = dj_html_entity_at(dj_str_from(text, at));
         dj_buf_add(out, dj_str_slice(text, 0, at));
-        dj_utf8_encode(out, value ? value : '&');
-        text = dj_str_from(text, at + 1 + (value ? end + 1 : 0));
+        dj_utf8_encode(out, entity.character ? entity.character : '&');
+        text = dj_str_from(text, at + (entity.character ? entity.length : 1));
     }
     dj_buf_add(out, text);
 }

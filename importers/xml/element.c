@@ -1,10 +1,9 @@
 #include "importers/xml/element.h"
 
 #include <expat.h>
-#include <stdlib.h>
 
 #include "base/utf8.h"
-#include "base/wordlist.h"
+#include "text/html_entity.h"
 
 enum { DEEPEST = 64, MOST_PARTS = 500000 };
 
@@ -130,30 +129,24 @@ static dj_status parse_strictly(dj_arena *arena, dj_str text, const dj_element *
     return fault == XML_ERROR_NONE ? DJ_OK : DJ_FAIL(error, DJ_INVALID, "invalid XML: %s", XML_ErrorString(fault));
 }
 
-static bool is_allowed(unsigned long c) {
+static bool is_allowed(uint32_t c) {
     return c == '\t' || c == '\n' || c == '\r' || (c >= ' ' && c < 0xD800) || (c >= 0xE000 && c < 0xFFFE) ||
            (c >= 0x10000 && c <= 0x10FFFF);
 }
 
-static const char *replacement_of(unsigned long c) {
+static const char *replacement_of(uint32_t c) {
     return c == 0x1B ? ESCAPE_STAND_IN : "\uFFFD";
 }
 
 /* Returns how much of `rest` it used. */
 static size_t mend_reference(dj_buf *out, dj_str rest) {
-    size_t end = dj_str_find_char(dj_str_slice(rest, 0, 12), ';');
-    dj_str name = end == DJ_ABSENT ? DJ_STR("") : dj_str_slice(rest, 1, end);
-    size_t digits = dj_str_starts(name, "#x") ? 2 : 1;
-    char *stop = NULL;
-    bool numeric = dj_str_starts(name, "#") && name.len > digits && dj_is_hex(name.ptr[digits]);
-    unsigned long c = numeric ? strtoul(name.ptr + digits, &stop, digits == 2 ? 16 : 10) : 0;
-    numeric = numeric && stop == rest.ptr + end;
-    if (numeric && !is_allowed(c)) {
-        dj_buf_puts(out, replacement_of(c));
-        return end + 1;
+    dj_html_entity entity = dj_html_entity_at(rest);
+    bool is_xml = entity.length && !entity.is_html_only;
+    if (is_xml && !is_allowed(entity.character)) {
+        dj_buf_puts(out, replacement_of(entity.character));
+        return entity.length;
     }
-    dj_buf_puts(out,
-                numeric || (dj_is_listed(name, "amp lt gt quot apos") && dj_is_lower(name.ptr[0])) ? "&" : "&amp;");
+    dj_buf_puts(out, is_xml ? "&" : "&amp;");
     return 1;
 }
 

@@ -1,18 +1,10 @@
+#include "text/html_entity.h"
 #include "text/paste.h"
+#include "text/phrase_list.h"
 #include "text/pieces.h"
 #include "text/prefix.h"
 
-typedef struct {
-    const char *markup;
-    const char *text;
-} replacement;
-
-static const replacement replacements[] = {
-    {"&lt;", "<"},     {"&gt;", ">"},      {"&amp;", "&"},    {"&quot;", "\""},   {"&#39;", "'"}, {"&#x27;", "'"},
-    {"&apos;", "'"},   {"&nbsp;", " "},    {"<details>", ""}, {"</details>", ""}, {"<pre>", ""},  {"</pre>", ""},
-    {"<summary>", ""}, {"</summary>", ""}, {"<code>", ""},    {"</code>", ""},    {"<b>", ""},    {"</b>", ""},
-    {"<br>", " "},     {"<br/>", " "},     {"<br />", " "},   {"<p>", ""},        {"</p>", ""},
-};
+extern const dj_phrase_list dj_list_html_tags;
 
 static size_t fence_length(dj_str text) {
     if (dj_str_starts(text, "{code") || dj_str_starts(text, "{noformat")) {
@@ -57,18 +49,13 @@ static size_t number_link_length(dj_str text, dj_str *number) {
     return dj_str_find_char(dj_str_slice(text, 0, 300), ')') + 1;
 }
 
-/* The length of the markup that starts the text, and what it stands for. */
+/* The length of the tag or link that starts the text, and what it stands for. */
 static size_t markup_length(dj_str text, dj_str *meaning) {
     if (text.ptr[0] == '[') {
         return number_link_length(text, meaning);
     }
-    for (size_t i = 0; (text.ptr[0] == '&' || text.ptr[0] == '<') && i < DJ_COUNT(replacements); i++) {
-        if (dj_str_starts(text, replacements[i].markup)) {
-            *meaning = dj_str_of(replacements[i].text);
-            return strlen(replacements[i].markup);
-        }
-    }
-    return 0;
+    *meaning = dj_str_starts(text, "<br") ? DJ_STR(" ") : DJ_STR("");
+    return dj_list_match(&dj_list_html_tags, text);
 }
 
 static void replace_markup(dj_line *line) {
@@ -77,8 +64,12 @@ static void replace_markup(dj_line *line) {
     for (size_t at = 0; at < text.len;) {
         char c = text.ptr[at];
         dj_str meaning = DJ_STR("");
-        size_t length = c == '&' || c == '<' || c == '[' ? markup_length(dj_str_from(text, at), &meaning) : 0;
-        if (length) {
+        size_t length = c == '<' || c == '[' ? markup_length(dj_str_from(text, at), &meaning) : 0;
+        dj_html_entity entity = c == '&' ? dj_html_entity_at(dj_str_from(text, at)) : (dj_html_entity){0};
+        if (dj_html_entity_is_printable_ascii(entity)) {
+            line->ptr[written++] = (char)entity.character;
+            at += entity.length;
+        } else if (length) {
             memmove(line->ptr + written, meaning.ptr, meaning.len);
             written += meaning.len;
             at += length;

@@ -9,6 +9,7 @@
 
 /* Each list, and the question that it serves. With NULL, an example is matched against the list itself. */
 #define LISTS(EACH)                                                                                                    \
+    EACH(html_tags, NULL)                                                                                              \
     EACH(personal_words, dj_is_personal)                                                                               \
     EACH(report_signs, dj_is_written_report)
 

@@ -1,6 +1,7 @@
 #include "text/redact/view.h"
 
 #include "base/lanes.h"
+#include "text/html_entity.h"
 
 enum { LONGEST_COLOUR_CODE = 48 };
 
@@ -84,17 +85,8 @@ static escape backslash_escape(dj_str text) {
 }
 
 static escape html_escape(dj_str text) {
-    static const struct {
-        const char *name;
-        char character;
-    } entities[] = {{"&amp;", '&'},   {"&quot;", '"'}, {"&lt;", '<'},  {"&gt;", '>'},   {"&#39;", '\''},
-                    {"&apos;", '\''}, {"&#34;", '"'},  {"&#47;", '/'}, {"&#x2F;", '/'}, {"&#x27;", '\''}};
-    for (size_t i = 0; i < DJ_COUNT(entities); i++) {
-        if (dj_str_starts(text, entities[i].name)) {
-            return (escape){strlen(entities[i].name), entities[i].character};
-        }
-    }
-    return (escape){0};
+    dj_html_entity entity = dj_html_entity_at(text);
+    return (escape){dj_html_entity_is_printable_ascii(entity) ? entity.length : 0, (char)entity.character};
 }
 
 static escape escape_at(dj_str text) {
