@@ -1,9 +1,12 @@
 #include "fixes/blocks.h"
 
 #include "base/wordlist.h"
+#include "text/phrase_list.h"
 #include "text/prose.h"
 
 enum { SAMPLE = 100, SHORTEST_WRAPPED_LINE = 50, OUTPUT_SAMPLE = 600, LONGEST_COMMAND_NAME = 24 };
+
+extern const dj_phrase_list dj_list_everyday_subcommands, dj_list_sentence_openers, dj_list_failure_labels;
 
 static dj_str spanning(dj_str first, dj_str last) {
     return (dj_str){first.ptr, (size_t)(last.ptr + last.len - first.ptr)};
@@ -35,7 +38,7 @@ bool dj_is_command(const dj_lexicon *lexicon, dj_str line) {
         return false;
     }
     dj_token next = dj_lexicon_token(lexicon, argument);
-    return next.kind == DJ_KIND_DO || dj_is_listed(argument, "get build") ||
+    return next.kind == DJ_KIND_DO || dj_list_match(&dj_list_everyday_subcommands, argument) ||
            !(next.traits & (DJ_WORD_COMMON | DJ_WORD_HEDGES | DJ_WORD_JOINS | DJ_WORD_FILLER));
 }
 
@@ -43,8 +46,7 @@ bool dj_is_command(const dj_lexicon *lexicon, dj_str line) {
 static bool shows_failure(dj_str text) {
     for (size_t at = 0, found; (found = dj_str_find_char(dj_str_from(text, at), ':')) != DJ_ABSENT; at += found + 1) {
         dj_str before = dj_str_slice(text, 0, at + found);
-        if (dj_str_ends(before, "rror") || dj_str_ends(before, "RROR") || dj_str_ends(before, "xception") ||
-            dj_str_ends(before, "arning") || dj_str_ends(before, "fatal") || dj_str_ends(before, "FAILED") ||
+        if (dj_list_match(&dj_list_failure_labels, before) ||
             dj_str_starts(dj_str_from(text, at + found), ": error ")) {
             return true;
         }
@@ -72,7 +74,7 @@ static dj_block_type type_of_line(const dj_lexicon *lexicon, dj_str line) {
     dj_str head = dj_str_slice(text, 0, SAMPLE);
     bool is_frame = dj_str_starts(text, "at ") && (line.ptr < text.ptr || dj_str_has(head, "("));
     dj_str first_word = dj_str_slice(head, 0, dj_str_find_char(head, ' '));
-    if (is_frame || (shows_failure(head) && !dj_is_listed(first_word, "i it now the this that but thanks"))) {
+    if (is_frame || (shows_failure(head) && !dj_list_match(&dj_list_sentence_openers, first_word))) {
         return DJ_BLOCK_OUTPUT;
     }
     if (dj_is_command(lexicon, text)) {

@@ -1,9 +1,12 @@
 #include "fixes/excerpt.h"
 
 #include "base/wordlist.h"
+#include "text/phrase_list.h"
 
 /* About a third of a terminal's screen, and more for code, which is useless in part. */
 enum { PROSE_BUDGET = 700, CODE_BUDGET = 2400, LONGEST_REASON = 240, LONGEST_ITEM = 40 };
+
+extern const dj_phrase_list dj_list_words_that_need_an_object;
 
 /* Talk about the thread rather than about the failure. */
 static bool is_aside(const dj_statement *statement) {
@@ -21,7 +24,7 @@ static bool starts_line(const dj_statement *statement) {
 /* It ends in a colon, or in a word that needs the next line as its object. */
 static bool leads_on(const dj_statement *statement) {
     dj_str last_word = dj_str_from(statement->text, dj_str_find_last_char(statement->text, ' ') + 1);
-    return dj_str_ends(last_word, ":") || dj_is_listed(last_word, "the a by with to in at from this like - i.e. e.g.");
+    return dj_str_ends(last_word, ":") || dj_list_match(&dj_list_words_that_need_an_object, last_word);
 }
 
 static dj_passage widen(const dj_speech *speech, dj_passage passage) {

@@ -1,6 +1,9 @@
 #include "fixes/references.h"
 
 #include "base/wordlist.h"
+#include "text/phrase_list.h"
+
+extern const dj_phrase_list dj_list_not_project_keys, dj_list_words_joined_to_issue_number;
 
 static dj_str leading_digits(dj_str text) {
     size_t length = 0;
@@ -20,7 +23,7 @@ static dj_issue_name read_key(dj_str word) {
     dj_str number = leading_digits(dj_str_from(word, dash + 1));
     dj_str after = dj_str_from(word, dash + 1 + number.len);
     if (dash < 2 || !number.len || word.ptr[dash] != '-' || (after.len && !dj_is_one_of(after.ptr[0], "?#/")) ||
-        dj_is_listed(project, "UTF ISO SHA GCC JDK CUDA X86 RFC PEP")) {
+        dj_list_match(&dj_list_not_project_keys, project)) {
         return (dj_issue_name){0};
     }
     return (dj_issue_name){project, dj_str_slice(word, 0, dash + 1 + number.len)};
@@ -56,7 +59,7 @@ bool dj_reference_read(dj_str word, dj_issue_name *name) {
     } else if (hash != DJ_ABSENT) {
         dj_str before = dj_str_slice(word, 0, hash);
         bool is_project = dj_str_has(before, "/");
-        bool plausible = is_project || !before.len || dj_is_listed(before, "bug issue pr gh");
+        bool plausible = is_project || !before.len || dj_list_match(&dj_list_words_joined_to_issue_number, before);
         found = (dj_issue_name){is_project ? before : DJ_STR(""),
                                 leading_digits(dj_str_from(word, plausible ? hash + 1 : word.len))};
     } else {

@@ -2,11 +2,15 @@
 
 #include "base/wordlist.h"
 #include "fixes/tokens.h"
+#include "text/phrase_list.h"
 
 /* Past these, a part is a pasted document, and its terms are noise. */
 enum { MOST_STATEMENTS = 200, TERM_SAMPLE = 240, SHORTEST_WORD_TERM = 3 };
 
 enum { SUCCESS = DJ_SAYS_CURED | DJ_SAYS_WORKS };
+
+extern const dj_phrase_list dj_list_check_disabling_flags, dj_list_ends_of_negated_success, dj_list_condition_words,
+    dj_list_question_subjects, dj_list_question_verbs;
 
 typedef struct {
     const dj_tokens *tokens;
@@ -24,7 +28,7 @@ static unsigned traits_before(const dj_tokens *tokens, size_t at) {
 
 /* Phrases such as "no longer happens" and "cannot reproduce it any more" hold a negation and mean success. */
 static bool is_negative_by_itself(const dj_token *last) {
-    return dj_is_listed(last->text, "anymore more longer");
+    return dj_list_match(&dj_list_ends_of_negated_success, last->text);
 }
 
 static unsigned in_context(const dj_tokens *tokens, unsigned says, size_t start, size_t end) {
@@ -43,7 +47,7 @@ static unsigned in_context(const dj_tokens *tokens, unsigned says, size_t start,
         }
         if (says == DJ_SAYS_RELEASED) {
             bool is_condition =
-                dj_is_listed(tokens->items[0].text, "if when once until unless") && before & DJ_WORD_HEDGES;
+                dj_list_match(&dj_list_condition_words, tokens->items[0].text) && before & DJ_WORD_HEDGES;
             return tokens->is_question || is_condition ? 0 : says | (unsure ? DJ_SAYS_GUESS : 0);
         }
         return unsure ? DJ_SAYS_MAY_HELP : says;
@@ -91,20 +95,8 @@ static void add_code_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_terms 
 
 /* Flags that make a tool look away: --no-verify, -Wno-error, ALLOW_UNSUPPORTED, verify=false. */
 static bool switches_a_check_off(dj_str code) {
-    static const char *const marks[] = {"unsupported",    "insecure",       "no-verify",    "noverify",
-                                        "no-check",       "nocheck",        "skip",         "ignore",
-                                        "permissive",     "wno-",           "verify=false", "verify false",
-                                        "ssl false",      "ssl=false",      "trusted-host", "unauthenticated",
-                                        "nogpg",          "--force",        "/force",       "muldefs",
-                                        "allow-multiple", "disable-werror", "break-system", "reject_unauthorized",
-                                        "mismatch",       "|| true"};
     code = dj_str_slice(code, 0, TERM_SAMPLE);
-    for (size_t i = 0; i < DJ_COUNT(marks); i++) {
-        if (dj_str_has_nocase(code, marks[i]) && !dj_str_has(code, "reinstall")) {
-            return true;
-        }
-    }
-    return false;
+    return dj_list_match(&dj_list_check_disabling_flags, code) && !dj_str_has(code, "reinstall");
 }
 
 static void add_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *speech, const dj_tokens *tokens,
@@ -155,8 +147,8 @@ static void take_object(const dj_lexicon *lexicon, dj_tokens *tokens, const dj_b
 
 /* People leave the question mark out. */
 static bool starts_as_question(const dj_tokens *tokens) {
-    return tokens->count > 2 && dj_is_listed(tokens->items[1].text, "you we i anyone") &&
-           dj_is_listed(tokens->items[0].text, "can could should do did does has have are would");
+    return tokens->count > 2 && dj_list_match(&dj_list_question_subjects, tokens->items[1].text) &&
+           dj_list_match(&dj_list_question_verbs, tokens->items[0].text);
 }
 
 /* A clause that starts with a command or a setting offers it: "`make clean` sorts it out". */

@@ -2,8 +2,12 @@
 
 #include "base/wordlist.h"
 #include "fixes/references.h"
+#include "text/phrase_list.h"
 
 enum { LONGEST_CODE_SPAN = 600, LONGEST_PUNCTUATION = 8, SHORTEST_HASH = 7 };
+
+extern const dj_phrase_list dj_list_words_before_issue_number, dj_list_words_before_other_number, dj_list_abbreviations,
+    dj_list_words_that_look_like_code, dj_list_negations_without_apostrophe, dj_list_words_before_contracted_s;
 
 #define THUMBS_UP "\xF0\x9F\x91\x8D"
 #define PARTY_POPPER "\xF0\x9F\x8E\x89"
@@ -21,8 +25,8 @@ static void add(dj_tokens *tokens, dj_token token) {
     }
 }
 
-static bool follows(const dj_tokens *tokens, const char *words) {
-    return tokens->count && dj_is_listed(tokens->items[tokens->count - 1].text, words);
+static bool follows(const dj_tokens *tokens, const dj_phrase_list *words) {
+    return tokens->count && dj_list_match(words, tokens->items[tokens->count - 1].text);
 }
 
 static void add_word(const dj_lexicon *lexicon, dj_tokens *tokens, const char *word) {
@@ -52,7 +56,7 @@ static void add_contraction(const dj_lexicon *lexicon, dj_tokens *tokens, dj_str
             add_word(lexicon, tokens, endings[i][1]);
         }
     }
-    if (dj_is_listed(ending, "s") && dj_is_listed(stem, "it that there here what everything let")) {
+    if (dj_is_listed(ending, "s") && dj_list_match(&dj_list_words_before_contracted_s, stem)) {
         add_word(lexicon, tokens, dj_is_listed(stem, "let") ? "us" : "is");
     }
 }
@@ -85,7 +89,8 @@ static uint16_t kind_by_shape(dj_str word) {
     if (technical && dj_str_has(word, "://")) {
         return DJ_KIND_LINK;
     }
-    return digits || (technical && !dj_is_listed(word, "e.g i.e and/or")) ? DJ_KIND_CODE : DJ_UNKNOWN_WORD;
+    return digits || (technical && !dj_list_match(&dj_list_words_that_look_like_code, word)) ? DJ_KIND_CODE
+                                                                                             : DJ_UNKNOWN_WORD;
 }
 
 static uint16_t kind_by_ending(dj_str word) {
@@ -105,18 +110,18 @@ static void add_unknown(const dj_lexicon *lexicon, dj_tokens *tokens, dj_str wor
                             dj_str_from(word, mark + (mark == straight ? 1 : strlen(CURLY_APOSTROPHE))));
             return;
         }
-        if (word.ptr[word.len - 1] == 't' &&
-            dj_is_listed(word, "cannot cant wont dont doesnt didnt isnt wasnt havent")) {
+        if (word.ptr[word.len - 1] == 't' && dj_list_match(&dj_list_negations_without_apostrophe, word)) {
             add_negation(lexicon, tokens, dj_str_slice(word, 0, word.len - 1));
             return;
         }
         kind = kind_by_ending(word);
     } else {
 
-        bool is_reference = kind == DJ_KIND_NUMBER ? follows(tokens, "bug issue") : dj_reference_read(word, NULL);
+        bool is_reference = kind == DJ_KIND_NUMBER ? follows(tokens, &dj_list_words_before_issue_number)
+                                                   : dj_reference_read(word, NULL);
         if (is_reference) {
-            kind = word.ptr[0] == '#' && follows(tokens, "comment step item point option frame line") ? DJ_KIND_NUMBER
-                                                                                                      : DJ_KIND_ISSUE;
+            kind = word.ptr[0] == '#' && follows(tokens, &dj_list_words_before_other_number) ? DJ_KIND_NUMBER
+                                                                                             : DJ_KIND_ISSUE;
         }
     }
     add(tokens, dj_lexicon_token_of_kind(lexicon, word, kind));
@@ -177,7 +182,7 @@ static bool ends_sentence(dj_str text, const dj_tokens *tokens) {
     if (!dj_is_one_of(text.ptr[0], ".!?") || (text.len > 1 && !dj_is_space(text.ptr[1]))) {
         return false;
     }
-    return !follows(tokens, "e.g i.e cf vs etc");
+    return !follows(tokens, &dj_list_abbreviations);
 }
 
 /* Reads what is neither a word nor the end of a sentence, and gives its length. */

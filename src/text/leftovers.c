@@ -1,6 +1,9 @@
 #include "text/leftovers.h"
+#include "text/phrase_list.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
+
+extern const dj_phrase_list dj_list_escape_spellings;
 
 /* A line being cleaned in place. */
 typedef struct {
@@ -13,18 +16,6 @@ typedef struct {
 
 static dj_str unread(const cleaner *c) {
     return (dj_str){c->text + c->read, c->len - c->read};
-}
-
-/* The length of what stands for the escape character at the end of the text. */
-static size_t spelled_escape_length(dj_str text) {
-    static const char *const spellings[] = {"^[",      "\\033", "\\x1b", "\\x1B", "\\u001b", "\\u001B",
-                                            "\\u{1b}", "\\e",   "␛",     "←",     "�"};
-    for (size_t i = 0; i < DJ_COUNT(spellings); i++) {
-        if (dj_str_ends(text, spellings[i])) {
-            return strlen(spellings[i]);
-        }
-    }
-    return 0;
 }
 
 /* The length of the colour code that starts the text, from its bracket on, or 0. */
@@ -43,7 +34,7 @@ static bool skip_code_left_as_text(cleaner *c) {
     if (end-- == 0) {
         return false;
     }
-    size_t spelled = spelled_escape_length((dj_str){c->text, c->written});
+    size_t spelled = dj_list_match(&dj_list_escape_spellings, (dj_str){c->text, c->written});
     dj_str after = dj_str_from(rest, end + 1);
     bool is_duration = dj_str_starts(after, "]") || dj_str_starts(after, "s]") ||
                        (after.len > 1 && dj_is_digit(after.ptr[after.ptr[0] == ' ']) && rest.ptr[1] != '0' && end < 3);

@@ -1,14 +1,14 @@
 #include "text/paste.h"
-#include "text/pieces.h"
+#include "text/phrase_list.h"
 #include "text/prefix.h"
 #include "text/prose.h"
 
 enum { MIN_JOINED = 60, MIN_QUOTED = 16, CONSOLE_PADDING = 8, MAX_PATH = 300, MAX_FOLDER = 40 };
 
+extern const dj_phrase_list dj_list_message_starts, dj_list_severities_after_position;
+
 /* As "a.c:3:1: error", "a.c(3): warning", "a.o:(.text+0x1): undefined" and "a.obj : error". */
 static bool starts_with_position(dj_str text) {
-    static const char *const severities[] = {" error", " fatal error",         " warning",
-                                             " note:", " undefined reference", NULL};
     size_t end = dj_str_find_char(dj_str_slice(text, 0, MAX_PATH), ' ');
     if (end == DJ_ABSENT || end < 4) {
         return false;
@@ -18,46 +18,7 @@ static bool starts_with_position(dj_str text) {
     bool attached = text.ptr[end - 1] == ':' && (dj_is_digit(text.ptr[end - 2]) || text.ptr[end - 2] == ')');
     dj_str path = dj_str_slice(text, 0, end);
     return (detached || attached) && (dj_str_find_char(path, '.') != DJ_ABSENT || dj_str_is(path, "LINK")) &&
-           dj_starts_with_any(dj_str_from(after, detached ? 2 : 0), severities);
-}
-
-static bool starts_with_tool(dj_str text) {
-    static const char *const starts[] = {"INFO: ",
-                                         "ERROR: ",
-                                         "WARNING: ",
-                                         "FAILED: ",
-                                         "FAILURE: ",
-                                         "Target //",
-                                         "make: ",
-                                         "make[",
-                                         "ninja: ",
-                                         "collect2: ",
-                                         "/usr/bin/ld: ",
-                                         "/usr/bin/bash",
-                                         "/bin/sh: ",
-                                         "/bin/bash: ",
-                                         "compilation terminated",
-                                         "error: command ",
-                                         "error[E",
-                                         "Traceback (m",
-                                         "File \"",
-                                         "CMake Error",
-                                         "Call Stack (",
-                                         "npm ERR!",
-                                         "gyp ERR!",
-                                         "nvcc fatal",
-                                         "In file included from",
-                                         "clang: error",
-                                         "-- Configuring",
-                                         "* What went ",
-                                         "* Try:",
-                                         "BUILD FAILED",
-                                         "Use --verbose_f",
-                                         "Execution platform: ",
-                                         "error: could not compile",
-                                         "subprocess.Called",
-                                         NULL};
-    return dj_starts_with_any(text, starts);
+           dj_list_match(&dj_list_severities_after_position, dj_str_from(after, detached ? 2 : 0));
 }
 
 /* As "ValueError: ". */
@@ -70,7 +31,7 @@ static bool starts_with_exception(dj_str text) {
 }
 
 bool dj_paste_starts_message(dj_str text) {
-    return text.len && starts_with_tool(text);
+    return dj_list_match(&dj_list_message_starts, text);
 }
 
 bool dj_paste_may_be_joined(const dj_line *line) {
@@ -135,7 +96,8 @@ static bool starts_anew(dj_str part, dj_str rest) {
     if (starts_with_position(rest)) {
         return rest.ptr[0] == '/' || rest.ptr[1] == ':' || dj_str_starts(rest, "LINK ") || !ends_inside_path(before);
     }
-    return starts_with_tool(rest) || (dj_str_starts(dj_str_trim_start(part), "File \"") && starts_with_exception(rest));
+    return dj_paste_starts_message(rest) ||
+           (dj_str_starts(dj_str_trim_start(part), "File \"") && starts_with_exception(rest));
 }
 
 void dj_paste_add_split(dj_lines *lines, dj_line line) {

@@ -1,10 +1,12 @@
 #include "text/prefix.h"
-#include "base/wordlist.h"
 
-#include "base/error.h"
+#include "base/wordlist.h"
+#include "text/phrase_list.h"
 #include "text/pieces.h"
 
 enum { MAX_STACKED = 8, MAX_LABEL = 48, MAX_JOB_AND_STEP = 400, MAX_SUFFIX = 400 };
+
+extern const dj_phrase_list dj_list_log_levels, dj_list_monorepo_tasks, dj_list_relay_labels;
 
 /* Each function here that returns a size gives the length of its kind of prefix at the start of the text, or 0. */
 
@@ -75,16 +77,6 @@ static size_t ctest_prefix(dj_str text) {
     return end && end < 5 && char_at(text, end) == ':' ? ended(text, end + 1) : 0;
 }
 
-static bool is_level(dj_str label) {
-    static const char *const levels[] = {"error", "warn", "warning", "info", "debug", "success", "fatal", "fail"};
-    for (size_t i = 0; i < DJ_COUNT(levels); i++) {
-        if (dj_str_is(label, levels[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* [12:00:01], [   79s], [ +20 ms], or a task's name as in [javac]. */
 static size_t bracket_prefix(dj_str text) {
     size_t close = dj_str_find_char(dj_str_slice(text, 0, MAX_LABEL), ']');
@@ -96,7 +88,8 @@ static size_t bracket_prefix(dj_str text) {
     dj_str unit = dj_str_from(label, number_end);
     bool is_elapsed = number_end && label.len > 3 && (!unit.len || dj_str_is(unit, "s") || dj_str_is(unit, "ms"));
     bool is_task = dj_is_lower(label.ptr[0]) && label.len > 2 &&
-                   skip_any(label, 0, "abcdefghijklmnopqrstuvwxyz-:") == label.len && !is_level(label);
+                   skip_any(label, 0, "abcdefghijklmnopqrstuvwxyz-:") == label.len &&
+                   !dj_list_match(&dj_list_log_levels, label);
     return is_elapsed || is_task || time_length(label) == label.len ? ended(text, close + 1) : 0;
 }
 
@@ -137,7 +130,6 @@ static size_t annotation_prefix(dj_str text, dj_bare_line *bare) {
 
 /* Compose's "web-1  | ", Nix's "zlib> " and a monorepo runner's "web:build: ". */
 static size_t name_prefix(dj_str text) {
-    static const char *const tasks[] = {":build:", ":test:", ":lint:", ":typecheck:", " build:", " test:", " lint:"};
     size_t end = 0;
     for (char c = 0; end < MAX_LABEL && (c = char_at(text, end)); end++) {
         if (!dj_is_lower(c) && !dj_is_digit(c) && c != '-' && c != '_' && c != '@' && c != '/') {
@@ -158,16 +150,13 @@ static size_t name_prefix(dj_str text) {
         return ended(text, bar + 1);
     }
     bool is_folder = memchr(text.ptr, '/', end) != NULL;
-    for (size_t i = 0; (is_folder || char_at(text, end) == ':') && i < DJ_COUNT(tasks); i++) {
-        if (dj_str_starts(dj_str_from(text, end), tasks[i])) {
-            return ended(text, end + strlen(tasks[i]));
-        }
-    }
-    return 0;
+    size_t task =
+        is_folder || char_at(text, end) == ':' ? dj_list_match(&dj_list_monorepo_tasks, dj_str_from(text, end)) : 0;
+    return task ? ended(text, end + task) : 0;
 }
 
 static size_t word_prefix(dj_str text) {
-    size_t at = shape_length(text, "npm ERR!") + shape_length(text, "npm error") + shape_length(text, "remote:");
+    size_t at = dj_list_match(&dj_list_relay_labels, text);
     return at ? ended(text, at) : shape_length(text, "cargo:warning=") + name_prefix(text);
 }
 

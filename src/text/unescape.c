@@ -1,9 +1,11 @@
 #include "text/unescape.h"
 
-#include "text/pieces.h"
+#include "text/phrase_list.h"
 #include "text/terminal.h"
 
 enum { MAX_NESTING = 3, MAX_LEAD = 200 };
+
+extern const dj_phrase_list dj_list_words_before_data, dj_list_words_in_quoted_log;
 
 typedef struct {
     size_t start; /* of the opening quote, or its b */
@@ -53,16 +55,12 @@ static bool find_literal(dj_str text, size_t at, literal *found) {
 
 /* A heuristic: a string that a test compares or a script prints is data, and stays in its line. */
 static bool holds_log(dj_str lead, dj_str content, const literal *found) {
-    static const char *const data_words[] = {"xpect", "ssert", "want", "got", "ctual",
-                                             "print", "echo",  "==",   "!=",  NULL};
-    static const char *const log_words[] = {"rror",      "RROR",      "FAIL",    "fail", "atal",
-                                            "undefined", "not found", "No such", NULL};
     lead = dj_str_from(lead, lead.len > MAX_LEAD ? lead.len - MAX_LEAD : 0);
-    if (dj_holds_any(lead, data_words)) {
+    if (dj_list_match(&dj_list_words_before_data, lead)) {
         return false;
     }
     return (found->is_bytes && dj_str_trim(lead).len == 0) ||
-           ((found->is_bytes || found->feeds > 1) && dj_holds_any(content, log_words));
+           ((found->is_bytes || found->feeds > 1) && dj_list_match(&dj_list_words_in_quoted_log, content));
 }
 
 static size_t read_hex(dj_str text, size_t digits, uint32_t *value) {

@@ -2,10 +2,12 @@
 
 #include "base/wordlist.h"
 #include "text/paste.h"
-#include "text/pieces.h"
+#include "text/phrase_list.h"
 #include "text/prefix.h"
 
 enum { MIN_WIDTH = 60, MAX_WIDTH = 320, SAME_START = 8, MAX_RARITY = 100, SAMPLE = 200 };
+
+extern const dj_phrase_list dj_list_ruler_ends;
 
 static size_t width_of(const dj_line *line) {
     size_t width = line->len;
@@ -32,9 +34,7 @@ static dj_str continuation(const dj_line *head, const dj_line *next) {
 
 /* Rulers and progress bars fill the width on purpose, and any line may fill it by chance. */
 static bool is_broken(const dj_line *head, const dj_line *part, const dj_line *next) {
-    static const char *const fillers[] = {"===", "---", "___", "***", "###", "....", "%]",   "%)", "!!",
-                                          "─",   "━",   "═",   "⎯",   "~~~", "+++",  "    ", NULL};
-    if (dj_ends_with_any(dj_line_str(part), fillers)) {
+    if (dj_list_match(&dj_list_ruler_ends, dj_line_str(part))) {
         return false;
     }
     dj_str rest = continuation(head, next);
@@ -52,9 +52,9 @@ static bool is_inside_word(const dj_line *line) {
 /* Weaker evidence: nothing shows that the next line is one of its own, such as a prefix or a new sentence. */
 static bool is_unfinished(const dj_line *line) {
     dj_str next = dj_line_str(line + 1);
-    bool is_sentence = next.len > 1 && dj_is_upper(next.ptr[0]) && dj_is_lower(next.ptr[1]) &&
-                       dj_is_one_of(line->ptr[line->len - 1], ".')!\"") && dj_str_find_char(next, ' ') != DJ_ABSENT;
-    return !is_sentence && !dj_prefix_length(next);
+    bool starts_sentence = next.len > 1 && dj_is_upper(next.ptr[0]) && dj_is_lower(next.ptr[1]) &&
+                           dj_is_one_of(line->ptr[line->len - 1], ".')!\"") && dj_str_find_char(next, ' ') != DJ_ABSENT;
+    return !starts_sentence && !dj_prefix_length(next);
 }
 
 /* Among the first SAMPLE lines of that width. */

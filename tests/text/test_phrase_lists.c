@@ -9,9 +9,35 @@
 
 /* Each list, and the question that it serves. With NULL, an example is matched against the list itself. */
 #define LISTS(EACH)                                                                                                    \
+    EACH(abbreviations, NULL)                                                                                          \
+    EACH(check_disabling_flags, NULL)                                                                                  \
+    EACH(condition_words, NULL)                                                                                        \
+    EACH(ends_of_negated_success, NULL)                                                                                \
+    EACH(escape_spellings, NULL)                                                                                       \
+    EACH(everyday_subcommands, NULL)                                                                                   \
+    EACH(failure_labels, NULL)                                                                                         \
     EACH(html_tags, NULL)                                                                                              \
+    EACH(log_levels, NULL)                                                                                             \
+    EACH(message_starts, NULL)                                                                                         \
+    EACH(monorepo_tasks, NULL)                                                                                         \
+    EACH(negations_without_apostrophe, NULL)                                                                           \
+    EACH(not_project_keys, NULL)                                                                                       \
     EACH(personal_words, dj_is_personal)                                                                               \
-    EACH(report_signs, dj_is_written_report)
+    EACH(question_subjects, NULL)                                                                                      \
+    EACH(question_verbs, NULL)                                                                                         \
+    EACH(relay_labels, NULL)                                                                                           \
+    EACH(report_signs, dj_is_written_report)                                                                           \
+    EACH(ruler_ends, NULL)                                                                                             \
+    EACH(sentence_openers, NULL)                                                                                       \
+    EACH(severities_after_position, NULL)                                                                              \
+    EACH(words_before_contracted_s, NULL)                                                                              \
+    EACH(words_before_data, NULL)                                                                                      \
+    EACH(words_before_issue_number, NULL)                                                                              \
+    EACH(words_before_other_number, NULL)                                                                              \
+    EACH(words_in_quoted_log, NULL)                                                                                    \
+    EACH(words_joined_to_issue_number, NULL)                                                                           \
+    EACH(words_that_look_like_code, NULL)                                                                              \
+    EACH(words_that_need_an_object, NULL)
 
 #define DECLARE(name, question) extern const dj_phrase_list dj_list_##name;
 #define DESCRIBE(name, question) {#name, &dj_list_##name, question},
