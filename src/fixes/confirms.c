@@ -36,7 +36,7 @@ static bool confirms_release(const dj_success *success, const dj_part *offerer) 
         return false;
     }
     if (part->offer.type == DJ_OFFER_OWN_CURE) {
-        return success->names_it && statement->says & DJ_SAYS_CURED && is_in_opening(success);
+        return success->names_it && statement->says & DJ_SAYS_SOLVED && is_in_opening(success);
     }
     unsigned so_far = 0;
     for (const dj_statement *each = part->speech.statements.items; each <= statement; each++) {
@@ -46,18 +46,18 @@ static bool confirms_release(const dj_success *success, const dj_part *offerer) 
         return true;
     }
     bool is_brief = part->speech.statements.count <= BRIEF;
-    bool is_cured = statement->says & DJ_SAYS_CURED;
+    bool is_cured = statement->says & DJ_SAYS_SOLVED;
     if (part->by_reporter || part->speech.says & GRATITUDE) {
         return is_in_opening(success) && (is_cured || is_brief);
     }
-    return is_brief && is_cured && !(statement->says & DJ_SAYS_MENDED) && is_soon_after(part, offerer);
+    return is_brief && is_cured && !(statement->says & DJ_SAYS_FIXED_UPSTREAM) && is_soon_after(part, offerer);
 }
 
 bool dj_offer_is_vague(const dj_part *offerer) {
     const dj_offer *offer = &offerer->offer;
-    bool instructs = offer->says & (DJ_SAYS_ORDER | DJ_SAYS_ADVICE | DJ_SAYS_REMEDY) ||
+    bool instructs = offer->says & (DJ_SAYS_IMPERATIVE | DJ_SAYS_ADVICE | DJ_SAYS_NAMES_FIX) ||
                      offerer->speech.statements.items[offer->passage.last].type == DJ_BLOCK_COMMAND;
-    bool cures = offer->says & DJ_SAYS_CURED && !(offer->says & DJ_SAYS_MENDED);
+    bool cures = offer->says & DJ_SAYS_SOLVED && !(offer->says & DJ_SAYS_FIXED_UPSTREAM);
     return offer->type == DJ_OFFER_EXPLANATION || offer->says & (DJ_SAYS_PLAN | DJ_SAYS_NO_HELP) ||
            !(instructs || cures);
 }
@@ -67,19 +67,20 @@ static bool is_due_to_the_project(const dj_success *success) {
     const dj_part *part = success->part;
     unsigned says = statement_of(success)->says;
     bool tells_how =
-        success->names_it && success->behind & (says & DJ_SAYS_MENDED ? DJ_SAYS_DEED : DJ_SAYS_DEED | DJ_SAYS_BY_MEANS);
+        success->names_it &&
+        success->behind & (says & DJ_SAYS_FIXED_UPSTREAM ? DJ_SAYS_STEP_TAKEN : DJ_SAYS_STEP_TAKEN | DJ_SAYS_BY_USING);
     bool thanks = part->speech.says & DJ_SAYS_THANKS && (part->by_reporter || part->speech.statements.count <= BRIEF);
     return says & (DJ_SAYS_RELEASED | DJ_SAYS_MAY_HELP) ||
-           (part->speech.says & DJ_SAYS_MENDED && !tells_how && !thanks);
+           (part->speech.says & DJ_SAYS_FIXED_UPSTREAM && !tells_how && !thanks);
 }
 
 /* Further down a thread, shared words are just its subject. Only "I did this very thing" or a bare verdict counts. */
 static bool is_in_time(const dj_success *success, const dj_part *offerer) {
     const dj_part *part = success->part;
-    bool tells_how = success->behind & (DJ_SAYS_DEED | DJ_SAYS_BY_MEANS) && success->behind & DJ_SAYS_SPECIFICS;
-    bool is_plain = statement_of(success)->says & DJ_SAYS_CURED && !part->speech.has_negation;
+    bool tells_how = success->behind & (DJ_SAYS_STEP_TAKEN | DJ_SAYS_BY_USING) && success->behind & DJ_SAYS_SPECIFICS;
+    bool is_plain = statement_of(success)->says & DJ_SAYS_SOLVED && !part->speech.has_negation;
     for (const dj_part *between = offerer + 1; between < part; between++) {
-        if (between->offer.type == DJ_OFFER_RELEASE && !(success->names_it && success->behind & DJ_SAYS_DEED)) {
+        if (between->offer.type == DJ_OFFER_RELEASE && !(success->names_it && success->behind & DJ_SAYS_STEP_TAKEN)) {
             return false;
         }
     }
@@ -99,7 +100,7 @@ static bool is_taken_back(const dj_success *success) {
     for (size_t i = success->at + 1; i < speech->statements.count && i <= success->at + OPENING; i++) {
         later |= speech->statements.items[i].says;
     }
-    return !(statement_of(success)->says & DJ_SAYS_CURED) && later & (DJ_SAYS_NO_HELP | DJ_SAYS_BROKEN);
+    return !(statement_of(success)->says & DJ_SAYS_SOLVED) && later & (DJ_SAYS_NO_HELP | DJ_SAYS_SAME_ERROR);
 }
 
 /* Whether the words are a verdict, and not a "works" or "fixes" inside some other story. */
@@ -107,8 +108,8 @@ static bool is_a_verdict(const dj_success *success) {
     const dj_speech *speech = &success->part->speech;
     const dj_statement *statement = statement_of(success);
     bool is_short = statement->end_term - statement->first_term <= SHORT_VERDICT;
-    bool tells_how = success->names_it && success->behind & (DJ_SAYS_TRIED | DJ_SAYS_DEED | DJ_SAYS_BY_MEANS);
-    if (statement->says & DJ_SAYS_CURED) {
+    bool tells_how = success->names_it && success->behind & (DJ_SAYS_TRIED | DJ_SAYS_STEP_TAKEN | DJ_SAYS_BY_USING);
+    if (statement->says & DJ_SAYS_SOLVED) {
         return (is_short || tells_how) && (speech->statements.count <= LONG_REPLY || speech->says & DJ_SAYS_THANKS);
     }
     bool is_brief = speech->statements.count <= (speech->says & GRATITUDE ? BRIEF + 1 : BRIEF);
@@ -120,11 +121,11 @@ static bool is_a_verdict(const dj_success *success) {
 static bool is_first_hand(const dj_success *success) {
     const dj_part *part = success->part;
     bool is_brief = part->speech.statements.count <= BRIEF;
-    bool has_tried = success->names_it && success->behind & (DJ_SAYS_TRIED | DJ_SAYS_DEED);
+    bool has_tried = success->names_it && success->behind & (DJ_SAYS_TRIED | DJ_SAYS_STEP_TAKEN);
     if (part->by_reporter || part->speech.says & (DJ_SAYS_THANKS | DJ_SAYS_CREDIT) || (has_tried && is_brief)) {
         return true;
     }
-    bool is_user = part->comment->role == DJ_ROLE_UNKNOWN && statement_of(success)->says & DJ_SAYS_CURED;
+    bool is_user = part->comment->role == DJ_ROLE_UNKNOWN && statement_of(success)->says & DJ_SAYS_SOLVED;
     return is_user && (is_brief || (has_tried && success->behind & DJ_SAYS_SPECIFICS));
 }
 
@@ -132,11 +133,11 @@ static bool is_first_hand(const dj_success *success) {
 static bool was_followed(const dj_success *success, const dj_part *offerer) {
     const dj_part *part = success->part;
     unsigned says = statement_of(success)->says;
-    bool is_doubtful = offerer->offer.says & (DJ_SAYS_QUESTION | DJ_SAYS_GUESS) && !(says & DJ_SAYS_CURED);
+    bool is_doubtful = offerer->offer.says & (DJ_SAYS_QUESTION | DJ_SAYS_GUESS) && !(says & DJ_SAYS_SOLVED);
     bool is_no_advice =
         offerer->offer.type != DJ_OFFER_EXPLANATION && !success->names_it && !(part->speech.says & DJ_SAYS_THANKS);
-    if (is_doubtful || is_no_advice || part->speech.says & DJ_SAYS_FOUND ||
-        (says & DJ_SAYS_MENDED && !part->by_reporter)) {
+    if (is_doubtful || is_no_advice || part->speech.says & DJ_SAYS_FOUND_CAUSE ||
+        (says & DJ_SAYS_FIXED_UPSTREAM && !part->by_reporter)) {
         return false;
     }
     for (const dj_part *between = offerer + 1; between < part; between++) {
@@ -144,13 +145,13 @@ static bool was_followed(const dj_success *success, const dj_part *offerer) {
             return false;
         }
     }
-    if (part->speech.has_negation && !(says & DJ_SAYS_CURED && success->at <= 1)) {
+    if (part->speech.has_negation && !(says & DJ_SAYS_SOLVED && success->at <= 1)) {
         return false;
     }
     if (part->speech.says & (DJ_SAYS_THANKS | DJ_SAYS_CREDIT) && (part->by_reporter || success->names_it)) {
         return success->at <= 1 || part->speech.statements.count <= BRIEF;
     }
-    bool is_plain = says & (DJ_SAYS_CURED | DJ_SAYS_TRIED) && part->speech.statements.count <= BRIEF &&
+    bool is_plain = says & (DJ_SAYS_SOLVED | DJ_SAYS_TRIED) && part->speech.statements.count <= BRIEF &&
                     offerer->offer.says & DJ_SAYS_SPECIFICS;
     return is_plain && (success->names_it || (part->by_reporter && offerer->offer.type == DJ_OFFER_EXPLANATION));
 }
@@ -166,7 +167,7 @@ bool dj_confirms(const dj_success *success, const dj_part *offerer) {
             return false; /* its own words say more, or something else */
         }
     }
-    if (!success->names_it && success->behind & DJ_SAYS_DEED && statement_of(success)->says & DJ_SAYS_SPECIFICS &&
+    if (!success->names_it && success->behind & DJ_SAYS_STEP_TAKEN && statement_of(success)->says & DJ_SAYS_SPECIFICS &&
         !(part->speech.says & GRATITUDE)) {
         return false; /* it did something, but not this */
     }

@@ -10,7 +10,7 @@ extern const dj_phrase_list dj_list_words_that_need_an_object;
 
 /* Talk about the thread rather than about the failure. */
 static bool is_aside(const dj_statement *statement) {
-    const unsigned asides = DJ_SAYS_THANKS | DJ_SAYS_NO_HELP | DJ_SAYS_BROKEN | DJ_SAYS_REQUEST | DJ_SAYS_PLAN |
+    const unsigned asides = DJ_SAYS_THANKS | DJ_SAYS_NO_HELP | DJ_SAYS_SAME_ERROR | DJ_SAYS_REQUEST | DJ_SAYS_PLAN |
                             DJ_SAYS_ME_TOO | DJ_SAYS_QUESTION | DJ_SAYS_NEW_ERROR;
     return statement->says & asides || statement->first_term == statement->end_term;
 }
@@ -35,7 +35,8 @@ static dj_passage widen(const dj_speech *speech, dj_passage passage) {
     }
     if (passage.first > 0) {
         const dj_statement *before = &all[passage.first - 1];
-        bool introduces = !starts_line(before + 1) || dj_str_ends(before->text, ":") || before->says & DJ_SAYS_FOUND;
+        bool introduces =
+            !starts_line(before + 1) || dj_str_ends(before->text, ":") || before->says & DJ_SAYS_FOUND_CAUSE;
         if (dj_statement_is_prose(before) && introduces && !is_aside(before) && !before->continues &&
             before->text.len <= LONGEST_REASON) {
             passage.first--;

@@ -1,7 +1,5 @@
 #include "fixes/lexicon.h"
 
-#include "base/wordlist.h"
-
 enum { WIDEST_GAP = 4, LONGEST_VERB = 24, WORD_LIMIT = 2048 };
 
 typedef enum { SLOT_WORD, SLOT_OPTIONAL, SLOT_OTHER_WORD, SLOT_GAP, SLOT_CLAUSE_END } slot_type;
@@ -51,16 +49,23 @@ static void learn_form(dj_lexicon *lexicon, dj_str stem, const char *ending, dj_
     word->verb_group = meaning.verb_group;
 }
 
-static bool doubles_last_letter(dj_str verb) {
-    return dj_is_listed(verb, "pin drop strip stop rerun set unset reset put swap wrap split skip cap run");
+static bool doubles_last_letter(const cJSON *verbs, dj_str verb) {
+    DJ_JSON_EACH(doubling, dj_json_get(verbs, "doubling_last_letter")) {
+        if (dj_str_equal(dj_json_str(doubling, NULL), verb)) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void learn_verb(dj_lexicon *lexicon, dj_str forms, uint16_t group) {
+/* `forms` is "pin", or "rebuild/rebuilt". */
+static void learn_verb(dj_lexicon *lexicon, const cJSON *verbs, dj_str forms, uint16_t group) {
     dj_str verb;
     dj_str_next(&forms, '/', &verb);
     char last = verb.ptr[verb.len - 1];
     dj_str shorter = dj_str_slice(verb, 0, verb.len - 1);
-    dj_str stem = doubles_last_letter(verb) ? dj_arena_printf(&lexicon->arena, "%.*s%c", DJ_FMT(verb), last) : verb;
+    dj_str stem =
+        doubles_last_letter(verbs, verb) ? dj_arena_printf(&lexicon->arena, "%.*s%c", DJ_FMT(verb), last) : verb;
     dj_lexeme doing = {.kind = DJ_KIND_DOING, .verb_group = group};
     dj_lexeme did = {.kind = DJ_KIND_DID, .verb_group = group};
     learn_form(lexicon, last == 'e' && !dj_str_ends(verb, "ee") ? shorter : stem, "ing", doing);
@@ -74,8 +79,36 @@ static void learn_verb(dj_lexicon *lexicon, dj_str forms, uint16_t group) {
     learn_form(lexicon, verb, "", (dj_lexeme){.kind = DJ_KIND_DO, .verb_group = group});
 }
 
-/* Up to the first slot that must be filled, any of the slots' words can start the phrase. */
-static slot compile_slot(dj_lexicon *lexicon, dj_str text, bool can_start, bool starts_clause) {
+/* A phrase that is being compiled. */
+typedef struct {
+    const cJSON *sets;
+    bool starts_clause;
+    bool can_start; /* no slot so far must be filled, so the words of the next one can start the phrase */
+    dj_str unknown_set;
+} compilation;
+
+static void add_to_slot(dj_lexicon *lexicon, compilation *phrase, slot *place, dj_str word) {
+    if (dj_is_upper(word.ptr[0])) {
+        const cJSON *set = dj_json_first(phrase->sets);
+        while (set && !dj_str_is(word, set->string)) {
+            set = set->next;
+        }
+        phrase->unknown_set = set ? phrase->unknown_set : word;
+        DJ_JSON_EACH(member, set) {
+            add_to_slot(lexicon, phrase, place, dj_json_str(member, NULL));
+        }
+        return;
+    }
+    uint16_t number = learn(lexicon, word);
+    place->words[number / 64] |= (uint64_t)1 << number % 64;
+    if (phrase->can_start) {
+        dj_lexeme *first = &lexicon->words.items[number];
+        DJ_PUSH(&lexicon->arena, phrase->starts_clause ? &first->clauses : &first->phrases,
+                (uint16_t)lexicon->phrases.count);
+    }
+}
+
+static slot compile_slot(dj_lexicon *lexicon, compilation *phrase, dj_str text) {
     if (dj_str_is(text, "*") || dj_str_is(text, "$")) {
         return (slot){text.ptr[0] == '*' ? SLOT_GAP : SLOT_CLAUSE_END, NULL};
     }
@@ -85,31 +118,30 @@ static slot compile_slot(dj_lexicon *lexicon, dj_str text, bool can_start, bool 
                  dj_arena_alloc(&lexicon->arena, WORD_LIMIT / 64, sizeof(uint64_t))};
     text = dj_str_slice(text, made.type == SLOT_OTHER_WORD, text.len - (made.type == SLOT_OPTIONAL));
     for (dj_str word; made.words && dj_str_next(&text, '|', &word);) {
-        uint16_t number = learn(lexicon, word);
-        made.words[number / 64] |= (uint64_t)1 << number % 64;
-        if (can_start) {
-            dj_lexeme *first = &lexicon->words.items[number];
-            DJ_PUSH(&lexicon->arena, starts_clause ? &first->clauses : &first->phrases,
-                    (uint16_t)lexicon->phrases.count);
-        }
+        add_to_slot(lexicon, phrase, &made, word);
     }
     return made;
 }
 
-static void compile_phrase(dj_lexicon *lexicon, const dj_phrase *source) {
-    struct dj_compiled_phrase phrase = {.says = source->says};
-    bool starts_clause = source->pattern[0] == '^';
-    dj_str rest = dj_str_from(dj_str_of(source->pattern), starts_clause ? 2 : 0);
-    bool can_start = true;
+static dj_status compile_phrase(dj_lexicon *lexicon, const cJSON *sets, unsigned says, dj_str pattern,
+                                dj_error *error) {
+    struct dj_compiled_phrase phrase = {.says = says};
+    compilation state = {.sets = sets, .starts_clause = dj_str_starts(pattern, "^"), .can_start = true};
+    dj_str rest = dj_str_from(pattern, state.starts_clause ? 2 : 0);
     for (dj_str text; dj_str_next(&rest, ' ', &text);) {
-        slot made = compile_slot(lexicon, text, can_start, starts_clause);
-        can_start = can_start && made.type == SLOT_OPTIONAL;
+        slot made = compile_slot(lexicon, &state, text);
+        state.can_start = state.can_start && made.type == SLOT_OPTIONAL;
         DJ_PUSH(&lexicon->arena, &phrase.slots, made);
+    }
+    if (!says || state.unknown_set.len) {
+        return DJ_FAIL(error, DJ_INVALID, "the phrase \"%.*s\" has an unknown %s", DJ_FMT(pattern),
+                       says ? "set" : "meaning");
     }
     if (phrase.slots.count > 1 && phrase.slots.items[0].type == SLOT_WORD && phrase.slots.items[1].type == SLOT_WORD) {
         phrase.second = &phrase.slots.items[1];
     }
     DJ_PUSH(&lexicon->arena, &lexicon->phrases, phrase);
+    return DJ_OK;
 }
 
 static uint32_t push_letter(uint32_t stem, char letter) {
@@ -120,8 +152,9 @@ static size_t hash_stem(uint32_t stem) {
     return (uint32_t)(stem * 0x9E3779B1U) >> 20;
 }
 
-static void learn_hints(dj_lexicon *lexicon, dj_str hints) {
-    for (dj_str hint; dj_str_next(&hints, '|', &hint);) {
+static void learn_hints(dj_lexicon *lexicon, const cJSON *hints) {
+    DJ_JSON_EACH(item, dj_json_get(hints, "stems")) {
+        dj_str hint = dj_json_str(item, NULL);
         uint32_t stem = 0;
         for (size_t i = 0; i < hint.len; i++) {
             stem = push_letter(stem, hint.ptr[i]);
@@ -142,7 +175,18 @@ bool dj_lexicon_has_hint(const dj_lexicon *lexicon, dj_str text) {
     return false;
 }
 
-dj_status dj_lexicon_compile(dj_lexicon *lexicon, const dj_vocabulary *vocabulary, dj_error *error) {
+static void learn_verbs(dj_lexicon *lexicon, const cJSON *verbs) {
+    uint16_t number = 0;
+    DJ_JSON_EACH(item, dj_json_get(verbs, "groups")) {
+        dj_str group = dj_json_str(item, NULL);
+        number++;
+        for (dj_str forms; dj_str_next(&group, '|', &forms);) {
+            learn_verb(lexicon, verbs, forms, number);
+        }
+    }
+}
+
+static dj_status learn_vocabulary(dj_lexicon *lexicon, const cJSON *vocabulary, dj_error *error) {
     DJ_PUSH(&lexicon->arena, &lexicon->words, (dj_lexeme){0});
     DJ_TRY(dj_arena_check(&lexicon->arena, error));
     dj_str rest =
@@ -151,23 +195,33 @@ dj_status dj_lexicon_compile(dj_lexicon *lexicon, const dj_vocabulary *vocabular
     while (dj_str_next(&rest, ' ', &word)) {
         learn(lexicon, word);
     }
-    for (size_t i = 0; i < vocabulary->list_count; i++) {
-        for (rest = dj_str_of(vocabulary->lists[i].words); dj_str_next(&rest, ' ', &word);) {
-            entry(lexicon, word)->traits |= (uint16_t)vocabulary->lists[i].traits;
+    DJ_JSON_EACH(group, dj_json_get(vocabulary, "words")) {
+        uint16_t trait = (uint16_t)dj_vocabulary_trait(dj_str_of(group->string));
+        DJ_JSON_EACH(item, dj_json_get(group, "words")) {
+            entry(lexicon, dj_json_str(item, NULL))->traits |= trait;
         }
     }
-    rest = dj_str_of(vocabulary->verbs);
-    dj_str group;
-    for (uint16_t number = 1; dj_str_next(&rest, ' ', &group); number++) {
-        while (dj_str_next(&group, '|', &word)) {
-            learn_verb(lexicon, word, number);
+    learn_verbs(lexicon, dj_json_get(vocabulary, "verbs"));
+    learn_hints(lexicon, dj_json_get(vocabulary, "body_hints"));
+    const cJSON *sets = dj_json_get(vocabulary, "sets");
+    DJ_JSON_EACH(group, dj_json_get(vocabulary, "phrases")) {
+        unsigned says = dj_vocabulary_says(group);
+        DJ_JSON_EACH(pattern, dj_json_get(group, "patterns")) {
+            DJ_TRY(compile_phrase(lexicon, sets, says, dj_json_str(pattern, NULL), error));
         }
-    }
-    learn_hints(lexicon, dj_str_of(vocabulary->hints));
-    for (size_t i = 0; i < vocabulary->phrase_count; i++) {
-        compile_phrase(lexicon, &vocabulary->phrases[i]);
     }
     return dj_arena_check(&lexicon->arena, error);
+}
+
+dj_status dj_lexicon_compile(dj_lexicon *lexicon, dj_error *error) {
+    cJSON *vocabulary = NULL;
+    DJ_TRY(dj_vocabulary_parse(&vocabulary, error));
+    dj_status status = learn_vocabulary(lexicon, vocabulary, error);
+    cJSON_Delete(vocabulary);
+    if (status != DJ_OK) {
+        dj_lexicon_free(lexicon);
+    }
+    return status;
 }
 
 void dj_lexicon_free(dj_lexicon *lexicon) {

@@ -51,8 +51,8 @@ typedef struct {
     bool may_be_hint[1 << 12]; /* by a hash of the stem */
 } dj_lexicon;
 
-/* Free the lexicon whatever the status. */
-dj_status dj_lexicon_compile(dj_lexicon *lexicon, const dj_vocabulary *vocabulary, dj_error *error);
+/* Fills an empty lexicon from the built-in vocabulary. A failure leaves it empty. */
+dj_status dj_lexicon_compile(dj_lexicon *lexicon, dj_error *error);
 void dj_lexicon_free(dj_lexicon *lexicon);
 
 /* A hash that ignores letter case. */

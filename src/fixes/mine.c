@@ -58,11 +58,11 @@ static void read_parts(const dj_miner *miner, dj_thread *thread, size_t count, c
         part->answers = failure_answered(thread, i, main_failure, side_failure);
         dj_replies_weigh(thread, i);
         if (i > 0 && shows_new_failure && shows_new_failure[i - 1]) {
-            bool moves_on = part->speech.says & (DJ_SAYS_NEW_ERROR | DJ_SAYS_CURED);
+            bool moves_on = part->speech.says & (DJ_SAYS_NEW_ERROR | DJ_SAYS_SOLVED);
             part->starts_new_failure = !part->by_reporter || moves_on;
             main_failure = part->by_reporter && moves_on ? i : main_failure;
             side_failure =
-                part->by_reporter || part->speech.says & (DJ_SAYS_ME_TOO | DJ_SAYS_BROKEN) ? side_failure : i;
+                part->by_reporter || part->speech.says & (DJ_SAYS_ME_TOO | DJ_SAYS_SAME_ERROR) ? side_failure : i;
         }
     }
 }
@@ -78,7 +78,7 @@ static dj_standing standing_of(const dj_part *part) {
         return DJ_FIX_CONFIRMED;
     }
     bool claimed = offer->type == DJ_OFFER_OWN_CURE ||
-                   (offer->type == DJ_OFFER_DEED && offer->says & (DJ_SAYS_CURED | DJ_SAYS_WORKS)) ||
+                   (offer->type == DJ_OFFER_DEED && offer->says & (DJ_SAYS_SOLVED | DJ_SAYS_WORKS)) ||
                    (offer->type == DJ_OFFER_RELEASE && !(offer->says & DJ_SAYS_GUESS));
     return claimed || part->cured_author ? DJ_FIX_REPORTED : DJ_FIX_SUGGESTED;
 }
@@ -96,10 +96,10 @@ static double score_of(const dj_part *part) {
     points += comment->role == DJ_ROLE_MAINTAINER ? 1.5 : comment->role == DJ_ROLE_CONTRIBUTOR ? 0.7 : 0.0;
     points += part->by_reporter && part->offer.type == DJ_OFFER_OWN_CURE ? 1.5 : 0.0;
     points += says & DJ_SAYS_SPECIFICS ? 1.0 : 0.0;
-    points += says & (DJ_SAYS_REMEDY | DJ_SAYS_CURED | DJ_SAYS_RELEASED) ? 0.5 : 0.0;
+    points += says & (DJ_SAYS_NAMES_FIX | DJ_SAYS_SOLVED | DJ_SAYS_RELEASED) ? 0.5 : 0.0;
     points -= says & (DJ_SAYS_GUESS | DJ_SAYS_QUESTION) ? 1.0 : 0.0;
     points -= says & DJ_SAYS_ELSEWHERE ? 1.5 : 0.0;
-    points -= says & DJ_SAYS_SILENCES ? 4.0 : 0.0;
+    points -= says & DJ_SAYS_DISABLES_CHECK ? 4.0 : 0.0;
     return 1.0 / (1.0 + exp(-points / 4.0));
 }
 
@@ -137,8 +137,9 @@ static void add_fixes(const dj_thread *thread, const dj_report *report, dj_arena
     const dj_part *last_word = find_last_word(thread, report);
     bool has_real_fix = false;
     for (const dj_part *part = thread->parts; part < thread->parts + count; part++) {
-        has_real_fix = has_real_fix || (is_fix(thread, part, last_word) && !(part->offer.says & DJ_SAYS_SILENCES) &&
-                                        standing_of(part) != DJ_FIX_FAILED);
+        has_real_fix =
+            has_real_fix || (is_fix(thread, part, last_word) && !(part->offer.says & DJ_SAYS_DISABLES_CHECK) &&
+                             standing_of(part) != DJ_FIX_FAILED);
     }
     for (size_t i = 0; i < count; i++) {
         const dj_part *part = &thread->parts[i];
@@ -146,7 +147,7 @@ static void add_fixes(const dj_thread *thread, const dj_report *report, dj_arena
             dj_mined_fix fix = {i, part->answers, dj_excerpt(arena, &part->speech, part->offer.passage),
                                 standing_of(part), score_of(part)};
             /* Switching a check off makes the message go, whether or not the fault does. */
-            if (part->offer.says & DJ_SAYS_SILENCES && has_real_fix && fix.standing < DJ_FIX_SUGGESTED) {
+            if (part->offer.says & DJ_SAYS_DISABLES_CHECK && has_real_fix && fix.standing < DJ_FIX_SUGGESTED) {
                 fix.standing = DJ_FIX_SUGGESTED;
             }
             DJ_PUSH(arena, &mined->fixes, fix);
@@ -233,10 +234,7 @@ static void collect(const dj_thread *thread, const dj_report *report, dj_arena *
 dj_status dj_mine(dj_miner *miner, const dj_report *report, dj_thread_errors errors, dj_arena *arena, dj_mined *mined,
                   dj_error *error) {
     *mined = (dj_mined){0};
-    if (!miner->lexicon.words.count && dj_lexicon_compile(&miner->lexicon, &dj_english, error) != DJ_OK) {
-        dj_lexicon_free(&miner->lexicon);
-        return DJ_FAIL_MEMORY(error);
-    }
+    DJ_TRY(miner->lexicon.words.count ? DJ_OK : dj_lexicon_compile(&miner->lexicon, error));
     dj_arena scratch = {0};
     size_t count = 1 + report->comments.count;
     const dj_comment body = {.author = report->author, .body = report->body};

@@ -144,8 +144,9 @@ static verdict verdict_of(const dj_part *part, size_t at, unsigned context) {
     if (says & (DJ_SAYS_NO_HELP | DJ_SAYS_RETRACTED)) {
         return speech->says & DJ_SAYS_NEW_ERROR ? SILENT : FAILURE;
     }
-    if (says & DJ_SAYS_BROKEN && !(says & DJ_SAYS_ME_TOO)) {
-        return part->by_reporter || context & (DJ_SAYS_DEED | DJ_SAYS_TRIED | DJ_SAYS_BY_MEANS) ? FAILURE : SILENT;
+    if (says & DJ_SAYS_SAME_ERROR && !(says & DJ_SAYS_ME_TOO)) {
+        return part->by_reporter || context & (DJ_SAYS_STEP_TAKEN | DJ_SAYS_TRIED | DJ_SAYS_BY_USING) ? FAILURE
+                                                                                                      : SILENT;
     }
     if (says & (DJ_SAYS_ELSEWHERE | DJ_SAYS_PLAN | DJ_SAYS_GUESS)) {
         return SILENT;
@@ -153,7 +154,7 @@ static verdict verdict_of(const dj_part *part, size_t at, unsigned context) {
     /* "That works, but not for..." is a discussion, where "it builds, but now..." is progress. */
     bool is_qualified = at + 1 < speech->statements.count && speech->statements.items[at + 1].continues &&
                         !(speech->says & DJ_SAYS_NEW_ERROR);
-    if (says & DJ_SAYS_CURED || (says & DJ_SAYS_WORKS && !is_qualified)) {
+    if (says & DJ_SAYS_SOLVED || (says & DJ_SAYS_WORKS && !is_qualified)) {
         return SUCCESS;
     }
     bool pleased = says & (DJ_SAYS_THANKS | DJ_SAYS_YES | DJ_SAYS_NEW_ERROR) && !(speech->says & DJ_SAYS_PLAN);
@@ -169,7 +170,7 @@ static void record(dj_part *offerer, const dj_part *speaker, verdict outcome) {
         offerer->confirmations += !own;
         offerer->cured_reporter |= !own && speaker->by_reporter && speaker - offerer <= NEXT_REPLIES &&
                                    speaker->speech.statements.count <= OPENING &&
-                                   speaker->speech.says & (DJ_SAYS_CURED | DJ_SAYS_THANKS | DJ_SAYS_YES);
+                                   speaker->speech.says & (DJ_SAYS_SOLVED | DJ_SAYS_THANKS | DJ_SAYS_YES);
         offerer->cured_author = offerer->cured_author || (own && speaker->by_reporter);
         offerer->rejected_last = offerer->rejected_last && own;
     } else if (outcome == FAILURE) {
@@ -235,9 +236,9 @@ static void judge_failure(const dj_thread *thread, size_t index, const dj_offer 
     dj_part *latest = latest_target(thread, index);
     dj_part *offerer =
         named.part && (named.evidence >= CLEAR || part - named.part <= FURTHEST_UNNAMED) ? named.part : NULL;
-    bool has_own_subject =
-        behind->says & DJ_SAYS_DEED && (behind->says & DJ_SAYS_SPECIFICS || part->offer.type == DJ_OFFER_OWN_CURE);
-    if (behind->says & DJ_SAYS_ALL && named.evidence < CLEAR && !has_own_subject) {
+    bool has_own_subject = behind->says & DJ_SAYS_STEP_TAKEN &&
+                           (behind->says & DJ_SAYS_SPECIFICS || part->offer.type == DJ_OFFER_OWN_CURE);
+    if (behind->says & DJ_SAYS_ALL_OF_THEM && named.evidence < CLEAR && !has_own_subject) {
         reject_all_advice(thread, index, all);
     }
     if (!offerer && !has_own_subject && behind->passage.first < OPENING) {
@@ -251,14 +252,14 @@ static void judge_failure(const dj_thread *thread, size_t index, const dj_offer 
 
 /* A brief "that worked" which echoes the comment just above makes that comment advice, however it was worded. */
 static bool adopt_comment_above(const dj_thread *thread, size_t index, term_span said) {
-    const unsigned other_business = DJ_SAYS_QUESTION | DJ_SAYS_REQUEST | DJ_SAYS_ME_TOO | DJ_SAYS_CURED |
+    const unsigned other_business = DJ_SAYS_QUESTION | DJ_SAYS_REQUEST | DJ_SAYS_ME_TOO | DJ_SAYS_SOLVED |
                                     DJ_SAYS_WORKS | DJ_SAYS_DUPLICATE | DJ_SAYS_PLAN;
     const dj_part *part = &thread->parts[index];
     dj_part *above = &thread->parts[index ? index - 1 : 0];
     size_t length = above->speech.statements.count;
     if (!part->by_reporter || above->by_reporter || part->speech.statements.count > OPENING || !length ||
         length > BRIEF_ANSWER || above->offer.type > DJ_OFFER_EXPLANATION || above->speech.says & other_business ||
-        part->speech.says & (DJ_SAYS_MENDED | DJ_SAYS_FOUND) || part->speech.has_negation) {
+        part->speech.says & (DJ_SAYS_FIXED_UPSTREAM | DJ_SAYS_FOUND_CAUSE) || part->speech.has_negation) {
         return false;
     }
     dj_passage whole = {0, length - 1};

@@ -7,7 +7,7 @@
 /* Past these, a part is a pasted document, and its terms are noise. */
 enum { MOST_STATEMENTS = 200, TERM_SAMPLE = 240, SHORTEST_WORD_TERM = 3 };
 
-enum { SUCCESS = DJ_SAYS_CURED | DJ_SAYS_WORKS };
+enum { SUCCESS = DJ_SAYS_SOLVED | DJ_SAYS_WORKS };
 
 extern const dj_phrase_list dj_list_check_disabling_flags, dj_list_ends_of_negated_success, dj_list_condition_words,
     dj_list_question_subjects, dj_list_question_verbs;
@@ -55,10 +55,10 @@ static unsigned in_context(const dj_tokens *tokens, unsigned says, size_t start,
     if (says == DJ_SAYS_QUESTION) {
         return tokens->is_question ? DJ_SAYS_REQUEST : 0;
     }
-    if (says & (DJ_SAYS_NO_HELP | DJ_SAYS_BROKEN)) {
+    if (says & (DJ_SAYS_NO_HELP | DJ_SAYS_SAME_ERROR)) {
         return before & DJ_WORD_HEDGES || tokens->is_question ? 0 : says;
     }
-    if (says & (DJ_SAYS_DUPLICATE | DJ_SAYS_SEE | DJ_SAYS_REMEDY | DJ_SAYS_FOUND | DJ_SAYS_NEW_ERROR) &&
+    if (says & (DJ_SAYS_DUPLICATE | DJ_SAYS_SEE | DJ_SAYS_NAMES_FIX | DJ_SAYS_FOUND_CAUSE | DJ_SAYS_NEW_ERROR) &&
         before & DJ_WORD_NEGATES) {
         return 0;
     }
@@ -107,10 +107,11 @@ static void add_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *spe
             statement->says |= token->kind == DJ_KIND_NUMBER ? 0 : DJ_SAYS_SPECIFICS;
             add_code_terms(lexicon, arena, &speech->terms,
                            token->kind >= DJ_KIND_ISSUE ? dj_str_basename(token->text) : token->text);
-            bool proposes =
-                statement->says & (DJ_SAYS_ORDER | DJ_SAYS_ADVICE | DJ_SAYS_REMEDY | DJ_SAYS_DEED | DJ_SAYS_BY_MEANS);
-            statement->says |=
-                proposes && token->kind == DJ_KIND_CODE && switches_a_check_off(token->text) ? DJ_SAYS_SILENCES : 0;
+            bool proposes = statement->says & (DJ_SAYS_IMPERATIVE | DJ_SAYS_ADVICE | DJ_SAYS_NAMES_FIX |
+                                               DJ_SAYS_STEP_TAKEN | DJ_SAYS_BY_USING);
+            statement->says |= proposes && token->kind == DJ_KIND_CODE && switches_a_check_off(token->text)
+                                   ? DJ_SAYS_DISABLES_CHECK
+                                   : 0;
         } else if (token->kind == DJ_KIND_NAME) {
             dj_str name = dj_str_from(token->text, 1);
             DJ_PUSH(arena, &speech->terms,
@@ -176,7 +177,7 @@ static void read_prose(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *sp
             take_object(lexicon, &tokens, next);
         }
         dj_lexicon_match(lexicon, tokens.items, tokens.count, note_phrase, &(reading){&tokens, &statement});
-        statement.says |= opens_with_command(lexicon, &tokens) ? DJ_SAYS_ORDER : 0;
+        statement.says |= opens_with_command(lexicon, &tokens) ? DJ_SAYS_IMPERATIVE : 0;
         if (statement.says & (DJ_SAYS_NO_HELP | DJ_SAYS_MAY_HELP)) {
             statement.says &= statement.says & DJ_SAYS_NO_HELP ? ~(unsigned)SUCCESS : ~(unsigned)DJ_SAYS_WORKS;
         }
@@ -199,7 +200,7 @@ dj_speech dj_speech_read(const dj_lexicon *lexicon, dj_arena *arena, dj_str text
             read_prose(lexicon, arena, &speech, block, &next);
         } else {
             if (block.type == DJ_BLOCK_COMMAND) {
-                whole.says = DJ_SAYS_SPECIFICS | (switches_a_check_off(block.text) ? DJ_SAYS_SILENCES : 0);
+                whole.says = DJ_SAYS_SPECIFICS | (switches_a_check_off(block.text) ? DJ_SAYS_DISABLES_CHECK : 0);
                 add_code_terms(lexicon, arena, &speech.terms, block.text);
             }
             add_statement(arena, &speech, whole);

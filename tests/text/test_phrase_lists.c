@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/stream.h"
-#include "support/check.h"
+#include "support/examples.h"
 #include "text/phrase_list.h"
 #include "text/prose.h"
 
@@ -50,7 +50,8 @@ static const struct {
     bool (*question)(dj_str text);
 } lists[] = {LISTS(DESCRIBE)};
 
-static bool answer(const char *name, dj_str text) {
+static bool matches(const cJSON *list, dj_str text) {
+    const char *name = list->string;
     for (size_t i = 0; i < DJ_COUNT(lists); i++) {
         if (strcmp(lists[i].name, name) == 0) {
             return lists[i].question ? lists[i].question(text) : dj_list_match(lists[i].list, text) > 0;
@@ -58,21 +59,6 @@ static bool answer(const char *name, dj_str text) {
     }
     fail_msg("add %s to LISTS", name);
     return false;
-}
-
-/* Returns the number of faults. */
-static int check_texts(const cJSON *list, const char *field, bool expected) {
-    int faults = 0;
-    if (!dj_json_first(dj_json_get(list, field))) {
-        fail_msg("%s has no %s", list->string, field);
-    }
-    DJ_JSON_EACH(text, dj_json_get(list, field)) {
-        if (answer(list->string, dj_json_str(text, NULL)) != expected) {
-            print_error("%s is wrong about one of its %s: %s\n", list->string, field, text->valuestring);
-            faults++;
-        }
-    }
-    return faults;
 }
 
 static cJSON *read_lists(const char *path) {
@@ -92,18 +78,16 @@ static void examples_match_and_near_misses_do_not(void **state) {
     (void)state;
     glob_t files;
     size_t count = 0;
-    int faults = 0;
     assert_int_equal(glob(DJ_SOURCE_DIR "/data/{text/*,fixes/lists}.json", GLOB_BRACE, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         cJSON *document = read_lists(files.gl_pathv[i]);
         DJ_JSON_EACH(list, document) {
-            faults += check_texts(list, "examples", true) + check_texts(list, "near_misses", false);
+            check_examples(list, matches);
             count++;
         }
         cJSON_Delete(document);
     }
     globfree(&files);
-    assert_int_equal(faults, 0);
     assert_int_equal(count, DJ_COUNT(lists));
 }
 
