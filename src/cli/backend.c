@@ -1,11 +1,12 @@
 #include "cli/backend.h"
 
+#include "os/environment.h"
 #include "remote/remote.h"
 
 /* A flag outranks the environment, so --db turns $DEJAFAIL_SERVER off. */
 static dj_str server_address(const dj_cli *cli) {
     dj_str flag = dj_cli_text(cli, "server");
-    return dj_cli_has(cli, "db") ? flag : dj_str_or(flag, dj_cli_variable("DEJAFAIL_SERVER"));
+    return dj_cli_has(cli, "db") ? flag : dj_str_or(flag, dj_os_variable("DEJAFAIL_SERVER"));
 }
 
 bool dj_backend_is_remote(const dj_cli *cli) {
@@ -26,7 +27,7 @@ dj_status dj_backend_open(dj_cli *cli, dj_cli_access access, dj_error *error) {
     }
     dj_remote_options options = {
         .url = address.ptr,
-        .token = dj_cli_variable("DEJAFAIL_TOKEN").ptr,
+        .token = dj_os_variable("DEJAFAIL_TOKEN").ptr,
         .time_limit_ms = cli->wait_limit_ms,
     };
     return dj_remote_open(&options, &cli->remote, error);

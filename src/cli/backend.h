@@ -1,13 +1,18 @@
-/* The use cases that a server can answer too. The choice between it and the local database is made here alone. */
+/* Chooses between a team server and the local database, and sends each call to the one that was chosen. */
 #ifndef DJ_CLI_BACKEND_H
 #define DJ_CLI_BACKEND_H
 
-#include "cli/cli.h"
+#include "cli/database.h"
+#include "cli/input.h"
+#include "cli/output.h"
 
 bool dj_backend_is_remote(const dj_cli *cli);
 /* Sets cli->remote if a server is to answer, else cli->kb. */
 dj_status dj_backend_open(dj_cli *cli, dj_cli_access access, dj_error *error);
-/* For a change that no server takes. Ids from a server mean other things here, so $DEJAFAIL_SERVER calls for --db. */
+/*
+ * For a command that works only on a file. If $DEJAFAIL_SERVER is set, the user must name the file with --db, since
+ * the server's F12 is not the local F12.
+ */
 dj_status dj_backend_open_local(dj_cli *cli, dj_cli_access access, dj_error *error);
 void dj_backend_close(dj_cli *cli);
 

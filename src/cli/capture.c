@@ -1,5 +1,7 @@
 #include "cli/capture.h"
 
+#include "cli/output.h"
+
 enum { LONGEST_UNFINISHED_LINE = 1 << 20 };
 
 typedef struct {

@@ -10,7 +10,7 @@ static dj_status analyse_file(dj_cli *cli, dj_str path, dj_route_id route, cJSON
     return status;
 }
 
-/* A match is judged by its verdict, and an explanation, which has none, by its causes. */
+/* For the exit status: `match` needs the verdict "known". `explain` has no verdict, and needs a cause. */
 static bool found_answer(const cJSON *result) {
     dj_str verdict = dj_json_str(result, "verdict");
     return verdict.len ? dj_str_is(verdict, "known") : dj_json_first(dj_json_get(result, "causes")) != NULL;

@@ -1,5 +1,6 @@
 /* rules list and rules test. */
-#include "cli/cli.h"
+#include "cli/database.h"
+#include "cli/output.h"
 
 /* A database, where there is one, adds the rules that it has stored. */
 static dj_status list(dj_cli *cli, dj_error *error) {

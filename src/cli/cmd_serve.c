@@ -1,8 +1,6 @@
-#include <malloc.h>
-#include <signal.h>
-#include <unistd.h>
-
-#include "cli/cli.h"
+#include "cli/database.h"
+#include "cli/output.h"
+#include "os/process.h"
 #include "server/server.h"
 
 enum { LARGEST_BODY_MIB = 1 << 20, LONGEST_IDLE_SECONDS = 3600 };
@@ -29,33 +27,19 @@ static dj_status read_options(dj_cli *cli, dj_server_options *options, dj_error 
     return dj_cli_kb_options(cli, options->read_only ? DJ_CLI_CHANGE : DJ_CLI_CREATE, &options->kb, error);
 }
 
-/* glibc spreads threads over eight heaps a core, each of which keeps the memory of the largest request it has seen. */
-static void limit_heaps(void) {
-#ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, (int)sysconf(_SC_NPROCESSORS_ONLN));
-#endif
-}
-
 static dj_status serve(dj_cli *cli, dj_error *error) {
     dj_server_options options;
     DJ_TRY(read_options(cli, &options, error));
-    limit_heaps();
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGTERM);
-    sigaddset(&stops, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    dj_os_limit_heaps();
+    dj_os_hold_stop_requests();
 
     dj_server *server = NULL;
     DJ_TRY(dj_server_start(&options, &server, error));
     dj_str line = dj_arena_printf(&cli->arena, "Listening on %s\n", dj_server_url(server));
     dj_status status = dj_cli_write(cli, line, error);
-    int received = 0;
     if (status == DJ_OK) {
-        sigwait(&stops, &received);
+        dj_os_wait_for_stop_request();
     }
-    /* A second signal ends the program at once. */
-    pthread_sigmask(SIG_UNBLOCK, &stops, NULL);
     dj_server_stop(server);
     return status;
 }

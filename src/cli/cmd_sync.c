@@ -1,12 +1,13 @@
 /* sync github. */
 #include "cli/backend.h"
 #include "cli/progress.h"
+#include "os/environment.h"
 #include "sync/github.h"
 
 static dj_status sync_github(dj_cli *cli, dj_error *error) {
     dj_github_options github = {
         .api_url = dj_cli_has(cli, "api-url") ? dj_cli_text(cli, "api-url").ptr : "https://api.github.com",
-        .token = dj_str_or(dj_cli_variable("GH_TOKEN"), dj_cli_variable("GITHUB_TOKEN")).ptr,
+        .token = dj_str_or(dj_os_variable("GH_TOKEN"), dj_os_variable("GITHUB_TOKEN")).ptr,
         .repository = cli->operands.items[0],
         .labels = dj_cli_texts(cli, "label"),
         .actions = dj_cli_has(cli, "actions"),

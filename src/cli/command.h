@@ -11,8 +11,8 @@ typedef enum {
     DJ_OPERANDS_PLAIN,
     DJ_OPERANDS_FILES,   /* the shell completes file names */
     DJ_OPERANDS_TEXT,    /* pasted text, which may start with a dash, as -Werror does */
-    DJ_OPERANDS_WORDS,   /* the same, but it is not stored, so a word that may be a mistaken option does no harm */
-    DJ_OPERANDS_COMMAND, /* all from the first operand on belongs to another program */
+    DJ_OPERANDS_WORDS,   /* the same, but never stored, so a possible mistyped option only gets a warning */
+    DJ_OPERANDS_COMMAND, /* the first operand and all after it belong to another program */
 } dj_operand_type;
 
 #define DJ_MANY SIZE_MAX

@@ -1,58 +1,38 @@
-/* Everything that the program writes to its standard output and error. */
+#include "cli/output.h"
+
 #include <errno.h>
-#include <poll.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "cli/ci.h"
+#include "os/environment.h"
+#include "os/terminal.h"
 #include "render/escape.h"
 
 enum { NARROWEST = 40, WIDEST = 120, FILE_WIDTH = 100, LONGEST_MESSAGE = 1024 };
 
-int dj_write_all(int descriptor, dj_str bytes) {
-    while (bytes.len) {
-        ssize_t written = write(descriptor, bytes.ptr, bytes.len);
-        if (written >= 0) {
-            bytes = dj_str_from(bytes, (size_t)written);
-        } else if (errno == EAGAIN) { /* another program left the descriptor non-blocking */
-            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR) {
-            return errno;
-        }
-    }
-    return 0;
-}
-
-static bool locale_is_utf8(void) {
-    dj_str locale =
-        dj_str_or(dj_cli_variable("LC_ALL"), dj_str_or(dj_cli_variable("LC_CTYPE"), dj_cli_variable("LANG")));
-    return dj_str_has_nocase(locale, "utf-8") || dj_str_has_nocase(locale, "utf8");
-}
-
-dj_screen dj_cli_screen(int descriptor) {
-    dj_screen screen = {.width = FILE_WIDTH, .unicode = locale_is_utf8()};
-    struct winsize size;
-    if (!isatty(descriptor)) {
+dj_screen dj_cli_screen(dj_fd file) {
+    dj_screen screen = {.width = FILE_WIDTH, .unicode = dj_os_terminal_is_utf8()};
+    if (!dj_os_is_terminal(file)) {
         return screen;
     }
-    screen.colour = dj_cli_variable("NO_COLOR").len == 0 && !dj_str_is(dj_cli_variable("TERM"), "dumb");
-    if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col) {
-        screen.width = size.ws_col < NARROWEST ? NARROWEST : size.ws_col > WIDEST ? WIDEST : size.ws_col;
+    screen.colour = dj_os_variable("NO_COLOR").len == 0 && !dj_str_is(dj_os_variable("TERM"), "dumb");
+    size_t width = dj_os_terminal_width(file);
+    if (width) {
+        screen.width = width < NARROWEST ? NARROWEST : width > WIDEST ? WIDEST : width;
     }
     return screen;
 }
 
 static void clear_progress(dj_cli *cli) {
     if (cli->progress_shown) {
-        dj_write_all(STDERR_FILENO, DJ_STR("\r\x1b[K"));
+        dj_os_write_all(DJ_STDERR, DJ_STR("\r\x1b[K"));
         cli->progress_shown = false;
     }
 }
 
 dj_status dj_cli_write(dj_cli *cli, dj_str bytes, dj_error *error) {
     clear_progress(cli);
-    int failure = cli->output_closed ? 0 : dj_write_all(cli->output, bytes);
+    int failure = cli->output_closed ? 0 : dj_os_write_all(cli->output, bytes);
     if (failure == EPIPE) {
         cli->output_closed = true;
     } else if (failure) {
@@ -105,7 +85,7 @@ void dj_cli_notice(void *cli, const char *message) {
     dj_buf_putc(&line, '\n');
     dj_escape_workflow_commands(&line);
     clear_progress(cli);
-    dj_write_all(STDERR_FILENO, line.status == DJ_OK ? dj_buf_str(&line) : DJ_STR("dejafail: out of memory\n"));
+    dj_os_write_all(DJ_STDERR, line.status == DJ_OK ? dj_buf_str(&line) : DJ_STR("dejafail: out of memory\n"));
     dj_buf_free(&line);
 }
 

@@ -1,14 +1,13 @@
 #include "cli/parse.h"
 
-#include <unistd.h>
-
+#include "cli/output.h"
 #include "cli/suggest.h"
 
 typedef struct {
     dj_cli *cli;
     const dj_command_group *groups;
-    dj_strs words; /* those not yet understood */
-    dj_str stray;  /* the operand that is likeliest to be meant as an option */
+    dj_strs words;         /* those not yet understood */
+    dj_str suspect_option; /* the operand that most looks like a mistyped option, such as --retryable */
     bool help;
     bool version;
 } parser;
@@ -76,7 +75,7 @@ static dj_status unknown_command(const parser *self, dj_str name, dj_error *erro
         return DJ_FAIL(error, DJ_INVALID, "there is no command '%s'. Did you mean '%.*s'?", name.ptr,
                        DJ_FMT(suggestion.best));
     }
-    if (access(name.ptr, F_OK) == 0) {
+    if (dj_os_exists(name.ptr)) {
         return DJ_FAIL(error, DJ_INVALID, "'%s' is a file, not a command. Try: dejafail match %s", name.ptr, name.ptr);
     }
     return DJ_FAIL(error, DJ_INVALID, "there is no command '%s'. See: dejafail --help", name.ptr);
@@ -157,7 +156,7 @@ static dj_status unknown_flag(const dj_command *command, dj_str word, dj_error *
                    nearest.ptr, takes_text(command) ? " If it is text, put -- before it" : "");
 }
 
-/* As --retryable or --note=TEXT, and unlike -lm, --> or '--static is missing'. */
+/* True for --retryable and --note=TEXT, but not for -lm, --> or '--static is missing'. */
 static bool looks_like_long_option(dj_str word) {
     dj_str name = flag_name(word);
     bool looks = dj_str_starts(word, "--") && name.len && dj_is_alpha(name.ptr[0]);
@@ -168,27 +167,27 @@ static bool looks_like_long_option(dj_str word) {
 }
 
 /* Pasted text such as -Werror or --config=cuda, as opposed to a flag of ours, mistyped or not. */
-static bool is_pasted(const dj_command *command, dj_str word) {
+static bool is_pasted_text(const dj_command *command, dj_str word) {
     return takes_text(command) &&
            (!dj_str_starts(word, "--") || dj_str_has(flag_name(word), " ") || nearest_flag(command, word).len == 0);
 }
 
-/* Whether a word that could be text may as well be meant as an option, as --retryable or -force may. */
-static bool is_stray(const dj_command *command, dj_str word) {
+/* Whether a word that was taken as text could be a mistyped option, such as --retryable or -force. */
+static bool may_be_option(const dj_command *command, dj_str word) {
     return is_flag(word) && (looks_like_long_option(word) || dj_find_flag(command->name, flag_name(word)));
 }
 
-static dj_status check_stray(parser *self, dj_error *error) {
+static dj_status check_suspect_option(parser *self, dj_error *error) {
     dj_cli *cli = self->cli;
     /* As in: fix add F1 '--jobs=1 avoids the race' */
-    bool is_whole_text = dj_str_has(self->stray, " ") && cli->operands.count == cli->command->least;
-    if (self->stray.len == 0 || is_whole_text) {
+    bool is_whole_text = dj_str_has(self->suspect_option, " ") && cli->operands.count == cli->command->least;
+    if (self->suspect_option.len == 0 || is_whole_text) {
         return DJ_OK;
     }
     if (cli->command->operand_type == DJ_OPERANDS_TEXT) {
-        return unknown_flag(cli->command, self->stray, error);
+        return unknown_flag(cli->command, self->suspect_option, error);
     }
-    dj_cli_say(cli, "%s has no option %s, so it is taken as text", cli->command->name, self->stray.ptr);
+    dj_cli_say(cli, "%s has no option %s, so it is taken as text", cli->command->name, self->suspect_option.ptr);
     return DJ_OK;
 }
 
@@ -210,8 +209,8 @@ static dj_status take_flag(parser *self, size_t *index, dj_error *error) {
         value = dj_str_from(word, equals + 1);
     } else if (*index + 1 < self->words.count) {
         dj_str next = self->words.items[++*index];
-        bool forgotten = dj_str_starts(next, "--") && dj_find_flag(cli->command->name, flag_name(next));
-        value = forgotten ? value : next;
+        bool value_omitted = dj_str_starts(next, "--") && dj_find_flag(cli->command->name, flag_name(next));
+        value = value_omitted ? value : next;
     }
     return dj_args_add_flag(&cli->args, &cli->arena, flag, value, cli->now, error);
 }
@@ -225,12 +224,12 @@ static dj_status take_arguments(parser *self, dj_error *error) {
             only_operands = true;
         } else if (!only_operands && asks_help(word)) {
             self->help = true;
-        } else if (!only_operands && is_flag(word) && !is_pasted(cli->command, word)) {
+        } else if (!only_operands && is_flag(word) && !is_pasted_text(cli->command, word)) {
             DJ_TRY(take_flag(self, &i, error));
         } else {
-            if (!only_operands && (self->stray.len == 0 || dj_str_has(self->stray, " ")) &&
-                is_stray(cli->command, word)) {
-                self->stray = word;
+            if (!only_operands && (self->suspect_option.len == 0 || dj_str_has(self->suspect_option, " ")) &&
+                may_be_option(cli->command, word)) {
+                self->suspect_option = word;
             }
             DJ_PUSH(&cli->arena, &cli->operands, word);
             only_operands |= cli->command->operand_type == DJ_OPERANDS_COMMAND;
@@ -286,6 +285,6 @@ dj_status dj_cli_parse(dj_cli *cli, const dj_command_group *groups, char *const 
     if (self.help) {
         return DJ_OK;
     }
-    DJ_TRY(check_stray(&self, error));
+    DJ_TRY(check_suspect_option(&self, error));
     return check_operands(cli, error);
 }

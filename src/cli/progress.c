@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include "cli/output.h"
 #include "os/clock.h"
 #include "os/environment.h"
 #include "os/terminal.h"
