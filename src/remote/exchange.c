@@ -3,8 +3,8 @@
 /* The server says nothing until it has stored the whole upload, after any that came before it. */
 enum { UPLOAD_WAIT_SECONDS = 60 * 60 };
 
-/* Explains an answer that is none of the API's, as from a proxy or a wrong address. */
-static dj_status foreign_answer(const dj_http_response *response, dj_error *error) {
+/* Explains an answer that did not come from dejafail, such as a proxy's error page. */
+static dj_status refuse_non_api_answer(const dj_http_response *response, dj_error *error) {
     dj_str location = dj_http_header(response, "Location");
     if (response->status / 100 == 3 && location.len) {
         return DJ_FAIL(error, DJ_IO, "it redirects to %.*s; use that address", DJ_FMT(dj_str_clip(location, 300)));
@@ -22,7 +22,7 @@ static dj_status read_answer(const dj_remote_server *server, const dj_http_respo
     dj_str message = dj_json_str(*document, "error");
     /* Another service's JSON must not pass for an empty result. */
     if (!cJSON_IsObject(*document) || !dj_http_header(response, "Dejafail-Version").len) {
-        return foreign_answer(response, error);
+        return refuse_non_api_answer(response, error);
     }
     switch (response->status) {
     case 200:

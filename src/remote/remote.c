@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "os/user_folders.h"
 #include "remote/encode.h"
 #include "remote/exchange.h"
 #include "remote/upload.h"
@@ -13,13 +14,13 @@ struct dj_remote {
     dj_remote_server server;
     char *url;
     dj_spool baselines; /* the first parts of each match's form */
-    dj_kb *importer;    /* empty: it only reads and redacts */
+    dj_kb *importer;    /* has no database: it only reads and redacts what is imported */
     dj_spool records;
     dj_gzip gzip;
 };
 
 static dj_spool new_spool(void) {
-    return dj_spool_in(getenv("TMPDIR"));
+    return dj_spool_in(dj_os_temporary_folder());
 }
 
 static dj_status check_url(dj_str url, dj_error *error) {
@@ -99,7 +100,7 @@ static dj_status copy_baselines(const dj_remote *remote, dj_spool *form, dj_erro
     return DJ_OK;
 }
 
-/* The server saw the name redacted. */
+/* Puts the log's real name back into the result, since the server saw only the redacted one. */
 static dj_status restore_name(cJSON **result, dj_status status, dj_str name, dj_error *error) {
     cJSON *holder = cJSON_CreateArray();
     dj_json_add_str(holder, NULL, name);

@@ -1,4 +1,4 @@
-/* A request's body, gzipped and put aside until its size is known. */
+/* A request's body, gzipped and kept in a spool, since its size must be known before it is sent. */
 #ifndef DJ_REMOTE_UPLOAD_H
 #define DJ_REMOTE_UPLOAD_H
 
@@ -7,12 +7,12 @@
 #include "base/spool.h"
 #include "kb/kb.h"
 
-/* It can be fixed, since each part is one line of JSON or gzipped text, in which no line survives as it was. */
+/* A constant boundary is safe: each part is gzipped or is one line of JSON, so it cannot hold the boundary line. */
 #define DJ_FORM_BOUNDARY "dejafail-7b1e5c90d4a3f6828c0d"
 
 typedef struct {
     dj_writer writer;
-    z_stream stream; /* opened by the first bytes, so that nothing gives nothing */
+    z_stream stream; /* opened by the first write, so that empty input gives empty output */
     dj_spool *spool;
 } dj_gzip;
 

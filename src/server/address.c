@@ -34,7 +34,7 @@ dj_host_type dj_host_classify(dj_str host) {
     if (host.len >= sizeof text || !dj_os_parse_ip(text, &endpoint)) {
         return DJ_HOST_NAME;
     }
-    return endpoint.is_loopback ? DJ_HOST_LOOPBACK : DJ_HOST_NUMBER;
+    return endpoint.is_loopback ? DJ_HOST_LOOPBACK : DJ_HOST_IP;
 }
 
 dj_status dj_listen_address_resolve(const char *text, dj_endpoint *address, dj_error *error) {

@@ -7,7 +7,7 @@
 
 typedef enum {
     DJ_HOST_NAME,    /* whoever owns the name decides where it leads */
-    DJ_HOST_NUMBER,  /* an IP address */
+    DJ_HOST_IP,      /* an IP address */
     DJ_HOST_LOOPBACK /* localhost, or a loopback address */
 } dj_host_type;
 

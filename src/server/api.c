@@ -32,25 +32,25 @@ static dj_str voter_of(const dj_api_request *request) {
                        : browser;
 }
 
-static dj_status add_baselines(const dj_body *body, dj_loan *loan, dj_error *error) {
+static dj_status add_baselines(const dj_body *body, dj_lease *lease, dj_error *error) {
     for (size_t i = 0; i < body->part_count; i++) {
         if (body->parts[i].type == DJ_PART_BASELINE) {
             dj_spool_reader reader = dj_body_reader(body, &body->parts[i]);
-            loan->spoiled = true;
+            lease->must_reopen = true;
             DJ_TRY(
-                dj_kb_add_baseline(loan->kb, &(dj_input){.name = DJ_STR("baseline"), .bytes = &reader.reader}, error));
+                dj_kb_add_baseline(lease->kb, &(dj_input){.name = DJ_STR("baseline"), .bytes = &reader.reader}, error));
         }
     }
     return DJ_OK;
 }
 
-static dj_status run_handler(const dj_api_request *request, dj_loan *loan, cJSON **result, dj_error *error) {
+static dj_status run_handler(const dj_api_request *request, dj_lease *lease, cJSON **result, dj_error *error) {
     const dj_args *args = request->args;
-    dj_kb_set_no_builtin(loan->kb, request->no_builtin || dj_args_on(args, "no-builtin"));
-    dj_kb_set_voter(loan->kb, voter_of(request));
+    dj_kb_set_no_builtin(lease->kb, request->no_builtin || dj_args_on(args, "no-builtin"));
+    dj_kb_set_voter(lease->kb, voter_of(request));
     DJ_TRY(dj_arena_check(request->arena, error));
-    loan->spoiled = dj_args_on(args, "dry-run"); /* a dry run leaves the handle on a private copy */
-    DJ_TRY(add_baselines(request->body, loan, error));
+    lease->must_reopen = dj_args_on(args, "dry-run"); /* a dry run leaves the handle on a private copy */
+    DJ_TRY(add_baselines(request->body, lease, error));
 
     const dj_form_part *log_part = dj_body_find(request->body, DJ_PART_LOG);
     dj_spool_reader reader = dj_body_reader(request->body, log_part);
@@ -60,7 +60,7 @@ static dj_status run_handler(const dj_api_request *request, dj_loan *loan, cJSON
     /* Beside a JSON body the log is optional. Elsewhere a form without one counts as an empty log. */
     bool has_log = log_part || !(request->route->takes & DJ_TAKES_JSON);
     dj_call call = {
-        .kb = loan->kb, .args = args, .log = has_log ? &log : NULL, .now = time(NULL), .arena = request->arena};
+        .kb = lease->kb, .args = args, .log = has_log ? &log : NULL, .now = time(NULL), .arena = request->arena};
     DJ_TRY(request->route->handler(&call, result, error));
     if (request->route != &dj_routes[DJ_ROUTE_STATS]) {
         return DJ_OK;
@@ -71,12 +71,12 @@ static dj_status run_handler(const dj_api_request *request, dj_loan *loan, cJSON
 
 dj_status dj_api_answer(const dj_api_request *request, dj_pool *pool, cJSON **result, dj_error *error) {
     cJSON *json = NULL;
-    dj_loan loan = {0};
+    dj_lease lease = {0};
     dj_status status = request->route->takes & DJ_TAKES_JSON ? read_json_body(request, &json, error) : DJ_OK;
-    status = status == DJ_OK ? dj_pool_borrow(pool, &loan, error) : status;
+    status = status == DJ_OK ? dj_pool_borrow(pool, &lease, error) : status;
     if (status == DJ_OK) {
-        status = run_handler(request, &loan, result, error);
-        dj_pool_return(pool, &loan);
+        status = run_handler(request, &lease, result, error);
+        dj_pool_return(pool, &lease);
     }
     cJSON_Delete(json);
     return status;

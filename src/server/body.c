@@ -1,6 +1,6 @@
 #include "server/body.h"
 
-#include <stdlib.h>
+#include "os/user_folders.h"
 
 enum { FORM_BUFFER = 16 << 10 };
 
@@ -52,7 +52,7 @@ static void reject_form(dj_body *body) {
 }
 
 void dj_body_begin(dj_body *body, struct MHD_Connection *connection, dj_part_type plain, unsigned allowed) {
-    body->spool = dj_spool_in(getenv("TMPDIR"));
+    body->spool = dj_spool_in(dj_os_temporary_folder());
     body->allowed = allowed;
     const char *type = dj_mhd.lookup_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_TYPE);
     if (!dj_str_starts_nocase(dj_str_of(type), MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA)) {

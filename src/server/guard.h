@@ -17,12 +17,12 @@ typedef struct {
     dj_str host;
     dj_str origin;
     dj_str fetch_site; /* Sec-Fetch-Site */
-    bool proxied;      /* it bears the marks of a reverse proxy */
+    bool proxied;      /* it has an X-Forwarded-For or Forwarded header */
     bool has_token;
     dj_token_check token;
-} dj_visitor;
+} dj_requester;
 
-/* 0 if the visitor may go on; else the HTTP status, with the reason in `error`. */
-unsigned dj_guard(const dj_policy *policy, const dj_visitor *visitor, dj_access access, dj_error *error);
+/* 0 if the requester may go on; else the HTTP status, with the reason in `error`. */
+unsigned dj_guard(const dj_policy *policy, const dj_requester *requester, dj_access access, dj_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* The upper bounds of the duration histogram's buckets, in seconds. */
 static const double bounds[] = {0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60};
 /* 499 is the customary code for a client that left before its answer. */
 static const unsigned statuses[] = {200, 304, 400, 401, 403, 404, 405, 413, 415, 499, 500, 503};
@@ -88,7 +89,7 @@ static void print_gauge(dj_buf *out, const char *name, const char *help, int64_t
     dj_buf_printf(out, "dejafail_%s %lld\n", name, (long long)value);
 }
 
-void dj_metrics_print(dj_metrics *metrics, const cJSON *stats, size_t in_hand, dj_buf *out) {
+void dj_metrics_print(dj_metrics *metrics, const cJSON *stats, size_t active_requests, dj_buf *out) {
     describe(out, "requests_total", "counter", "Requests that have ended.");
     for (size_t route = 0; route <= DJ_ROUTE_COUNT; route++) {
         print_statuses(&metrics->routes[route], route, out);
@@ -104,7 +105,7 @@ void dj_metrics_print(dj_metrics *metrics, const cJSON *stats, size_t in_hand, d
         dj_buf_printf(out, "dejafail_verdicts_total{verdict=\"%s\"} %llu\n", verdicts[i],
                       (unsigned long long)metrics->by_verdict[i]);
     }
-    print_gauge(out, "requests_in_flight", "Requests in hand.", (int64_t)in_hand);
+    print_gauge(out, "requests_in_flight", "Requests in hand.", (int64_t)active_requests);
     print_gauge(out, "reports", "Reports stored.", dj_json_int(stats, "reports"));
     print_gauge(out, "failures", "Failures stored.", dj_json_int(stats, "failures"));
     print_gauge(out, "fixes", "Fixes stored.", dj_json_int(stats, "fixes"));

@@ -13,6 +13,6 @@ void dj_metrics_count_request(dj_metrics *metrics, const dj_route *route, unsign
 /* Ignores a document with no verdict. */
 void dj_metrics_count_verdict(dj_metrics *metrics, const cJSON *document);
 /* `stats` is the document of dj_kb_stats. */
-void dj_metrics_print(dj_metrics *metrics, const cJSON *stats, size_t in_hand, dj_buf *out);
+void dj_metrics_print(dj_metrics *metrics, const cJSON *stats, size_t active_requests, dj_buf *out);
 
 #endif

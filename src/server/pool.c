@@ -7,7 +7,7 @@
 
 typedef struct waiter {
     pthread_cond_t served;
-    dj_loan *loan; /* NULL once it is filled */
+    dj_lease *lease; /* NULL once it is filled */
     struct waiter *next;
 } waiter;
 
@@ -18,11 +18,11 @@ struct dj_pool {
     waiter *first;
     waiter *last;
     size_t idle_count;
-    dj_loan idle[]; /* a stack, so that a quiet server keeps to its few warm handles */
+    dj_lease idle[]; /* a stack, so that a quiet server reuses a few handles, whose caches are warm */
 };
 
 dj_status dj_pool_open(const dj_kb_options *options, size_t size, bool follows_file, dj_pool **pool, dj_error *error) {
-    *pool = calloc(1, sizeof **pool + size * sizeof(dj_loan));
+    *pool = calloc(1, sizeof **pool + size * sizeof(dj_lease));
     if (!*pool) {
         return DJ_FAIL_MEMORY(error);
     }
@@ -43,16 +43,16 @@ void dj_pool_close(dj_pool *pool) {
     }
 }
 
-static void take(dj_pool *pool, dj_loan *loan) {
+static void take(dj_pool *pool, dj_lease *lease) {
     pthread_mutex_lock(&pool->lock);
     if (pool->idle_count) {
-        *loan = pool->idle[--pool->idle_count];
+        *lease = pool->idle[--pool->idle_count];
     } else {
-        waiter self = {.loan = loan};
+        waiter self = {.lease = lease};
         pthread_cond_init(&self.served, NULL);
         *(pool->first ? &pool->last->next : &pool->first) = &self;
         pool->last = &self;
-        while (self.loan) {
+        while (self.lease) {
             pthread_cond_wait(&self.served, &pool->lock);
         }
         pthread_cond_destroy(&self.served);
@@ -61,7 +61,7 @@ static void take(dj_pool *pool, dj_loan *loan) {
 }
 
 /* A number that changes when the file is replaced or written; 0 while there is no file. */
-static uint64_t stamp_of(const char *path) {
+static uint64_t version_of_file(const char *path) {
     dj_path_info info = dj_os_path_info(path);
     if (info.type == DJ_PATH_MISSING) {
         return 0;
@@ -71,38 +71,38 @@ static uint64_t stamp_of(const char *path) {
     return dj_str_hash((dj_str){(const char *)facts, sizeof facts}, 0);
 }
 
-dj_status dj_pool_borrow(dj_pool *pool, dj_loan *loan, dj_error *error) {
-    take(pool, loan);
-    uint64_t stamp = pool->follows_file ? stamp_of(pool->options.path) : 0;
-    if (loan->kb && stamp == loan->file_stamp) {
+dj_status dj_pool_borrow(dj_pool *pool, dj_lease *lease, dj_error *error) {
+    take(pool, lease);
+    uint64_t version = pool->follows_file ? version_of_file(pool->options.path) : 0;
+    if (lease->kb && version == lease->file_version) {
         return DJ_OK;
     }
     dj_kb *fresh = NULL;
     dj_status status = dj_kb_open(&pool->options, &fresh, error);
     if (status == DJ_OK) {
-        dj_kb_close(loan->kb);
-        *loan = (dj_loan){.kb = fresh, .file_stamp = stamp};
+        dj_kb_close(lease->kb);
+        *lease = (dj_lease){.kb = fresh, .file_version = version};
         return DJ_OK;
     }
-    dj_pool_return(pool, loan);
+    dj_pool_return(pool, lease);
     return status == DJ_NO_MEMORY ? status : DJ_IO;
 }
 
-void dj_pool_return(dj_pool *pool, dj_loan *loan) {
+void dj_pool_return(dj_pool *pool, dj_lease *lease) {
     /* Even an idle connection in WAL mode holds a lock, which would keep Litestream from updating a replica. */
-    if (loan->spoiled || (pool->follows_file && loan->kb && dj_kb_uses_wal(loan->kb))) {
-        dj_kb_close(loan->kb);
-        *loan = (dj_loan){0};
+    if (lease->must_reopen || (pool->follows_file && lease->kb && dj_kb_uses_wal(lease->kb))) {
+        dj_kb_close(lease->kb);
+        *lease = (dj_lease){0};
     }
     pthread_mutex_lock(&pool->lock);
     waiter *next = pool->first;
     if (next) {
         pool->first = next->next;
-        *next->loan = *loan;
-        next->loan = NULL;
+        *next->lease = *lease;
+        next->lease = NULL;
         pthread_cond_signal(&next->served);
     } else {
-        pool->idle[pool->idle_count++] = *loan;
+        pool->idle[pool->idle_count++] = *lease;
     }
     pthread_mutex_unlock(&pool->lock);
 }

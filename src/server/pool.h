@@ -8,16 +8,16 @@ typedef struct dj_pool dj_pool;
 
 typedef struct {
     dj_kb *kb;
-    bool spoiled; /* set by a borrower that changed the handle, so that the next gets a fresh one */
-    uint64_t file_stamp;
-} dj_loan;
+    bool must_reopen; /* set by a borrower that changed the handle, so that the next gets a fresh one */
+    uint64_t file_version;
+} dj_lease;
 
 /* Handles open on first use. With `follows_file`, a handle is opened again when the file is replaced or changed. */
 dj_status dj_pool_open(const dj_kb_options *options, size_t size, bool follows_file, dj_pool **pool, dj_error *error);
 void dj_pool_close(dj_pool *pool);
 
 /* Waits for a free handle. */
-dj_status dj_pool_borrow(dj_pool *pool, dj_loan *loan, dj_error *error);
-void dj_pool_return(dj_pool *pool, dj_loan *loan);
+dj_status dj_pool_borrow(dj_pool *pool, dj_lease *lease, dj_error *error);
+void dj_pool_return(dj_pool *pool, dj_lease *lease);
 
 #endif

@@ -1,9 +1,10 @@
 #include "server/request.h"
 
-#include <netdb.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "os/clock.h"
+#include "os/sockets.h"
+#include "server/access_log.h"
 #include "server/api.h"
 #include "server/guard.h"
 #include "server/openapi.h"
@@ -20,7 +21,7 @@ enum {
 typedef struct {
     dj_service *service;
     struct MHD_Connection *connection;
-    dj_buf line; /* method and path, for the log */
+    dj_buf target; /* the method and the path, for the access log */
     double started;
     const dj_route *route;
     dj_str path;
@@ -29,19 +30,13 @@ typedef struct {
     dj_args args;
     dj_token_check token;
     uint64_t received;
-    uint64_t held;
+    uint64_t stored; /* bytes of the body that count towards the service's `body_bytes` */
     bool can_write;
     dj_body body;
     dj_response response; /* its status is set early if the request is refused */
     dj_error error;
     bool sent;
 } request;
-
-static double now_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static dj_str header(const request *r, const char *name) {
     return dj_str_trim(dj_str_of(dj_mhd.lookup_connection_value(r->connection, MHD_HEADER_KIND, name)));
@@ -54,12 +49,12 @@ static unsigned status_of(dj_status status) {
 /* ---- Before the body. Each check gives 0, or the status with which to refuse. ---- */
 
 static unsigned check_token(request *r, dj_str token) {
-    dj_pool *pool = r->service->lanes[DJ_LANE_TOKENS];
-    dj_loan loan;
-    dj_status status = dj_pool_borrow(pool, &loan, &r->error);
+    dj_pool *pool = r->service->pools[DJ_POOL_TOKENS];
+    dj_lease lease;
+    dj_status status = dj_pool_borrow(pool, &lease, &r->error);
     if (status == DJ_OK) {
-        status = dj_kb_token_check(loan.kb, token, &r->token, &r->error);
-        dj_pool_return(pool, &loan);
+        status = dj_kb_token_check(lease.kb, token, &r->token, &r->error);
+        dj_pool_return(pool, &lease);
     }
     if (r->token.tokens_exist) {
         r->service->needs_tokens = true;
@@ -73,7 +68,7 @@ static unsigned check_access(request *r) {
     unsigned refusal = check_token(r, token);
     const dj_server_options *options = &r->service->options;
     dj_policy policy = {r->service->needs_tokens, options->public_read, options->read_only, options->hosts};
-    dj_visitor visitor = {
+    dj_requester requester = {
         .host = header(r, "Host"),
         .origin = header(r, "Origin"),
         .fetch_site = header(r, "Sec-Fetch-Site"),
@@ -81,8 +76,8 @@ static unsigned check_access(request *r) {
         .has_token = token.len > 0,
         .token = r->token,
     };
-    r->can_write = dj_guard(&policy, &visitor, DJ_ACCESS_WRITE, &(dj_error){0}) == 0;
-    return refusal ? refusal : dj_guard(&policy, &visitor, r->route->access, &r->error);
+    r->can_write = dj_guard(&policy, &requester, DJ_ACCESS_WRITE, &(dj_error){0}) == 0;
+    return refusal ? refusal : dj_guard(&policy, &requester, r->route->access, &r->error);
 }
 
 static unsigned check_size(request *r, uint64_t size) {
@@ -143,9 +138,9 @@ static unsigned check_headers(request *r, const char *method) {
 /* ---- The body ---- */
 
 static unsigned keep_bytes(request *r, dj_str bytes) {
-    r->held += bytes.len;
-    uint64_t held_by_all = atomic_fetch_add(&r->service->body_bytes, bytes.len) + bytes.len;
-    if (r->held > DJ_SPOOL_MEMORY && held_by_all > BODIES_AT_ONCE * r->service->options.body_limit) {
+    r->stored += bytes.len;
+    uint64_t stored_by_all = atomic_fetch_add(&r->service->body_bytes, bytes.len) + bytes.len;
+    if (r->stored > DJ_SPOOL_MEMORY && stored_by_all > BODIES_AT_ONCE * r->service->options.body_limit) {
         return DJ_FAIL(&r->error, MHD_HTTP_SERVICE_UNAVAILABLE, "too many large uploads at once; try again shortly");
     }
     dj_body_add(&r->body, bytes);
@@ -154,8 +149,8 @@ static unsigned keep_bytes(request *r, dj_str bytes) {
 
 static void drop_body(request *r) {
     dj_body_free(&r->body);
-    r->service->body_bytes -= r->held;
-    r->held = 0;
+    r->service->body_bytes -= r->stored;
+    r->stored = 0;
 }
 
 /* False if the connection should be closed. libmicrohttpd cannot answer in the middle of an upload. */
@@ -170,17 +165,17 @@ static bool receive(request *r, dj_str bytes) {
         drop_body(r);
     }
     double allowed_seconds = options->idle_seconds + (double)r->received / SLOWEST_UPLOAD;
-    return r->received <= options->body_limit + DISCARD_LIMIT && now_seconds() - r->started <= allowed_seconds;
+    return r->received <= options->body_limit + DISCARD_LIMIT && dj_os_clock() - r->started <= allowed_seconds;
 }
 
 /* ---- The answer ---- */
 
-static dj_pool *lane_of(const request *r) {
+static dj_pool *pool_for(const request *r) {
     bool large = r->received > DJ_SPOOL_MEMORY;
     if (r->route->access == DJ_ACCESS_WRITE) {
-        return r->service->lanes[large ? DJ_LANE_WRITE_LARGE : DJ_LANE_WRITE];
+        return r->service->pools[large ? DJ_POOL_WRITE_LARGE : DJ_POOL_WRITE];
     }
-    return r->service->lanes[large ? DJ_LANE_READ_LARGE : DJ_LANE_READ];
+    return r->service->pools[large ? DJ_POOL_READ_LARGE : DJ_POOL_READ];
 }
 
 /* Gives the document that the answer is made from, or NULL if it needs none. */
@@ -200,7 +195,7 @@ static dj_status find_result(request *r, cJSON **result) {
                           .token_name = dj_str_of(r->token.name),
                           .can_write = r->can_write,
                           .no_builtin = r->service->options.kb.no_builtin};
-    return dj_api_answer(&api, lane_of(r), result, &r->error);
+    return dj_api_answer(&api, pool_for(r), result, &r->error);
 }
 
 static void answer(request *r) {
@@ -220,7 +215,7 @@ static void answer(request *r) {
     case DJ_ROUTE_METRICS:
         response->status = MHD_HTTP_OK;
         response->content_type = "text/plain; version=0.0.4";
-        dj_metrics_print(r->service->metrics, result, r->service->in_hand, &response->content);
+        dj_metrics_print(r->service->metrics, result, r->service->active_requests, &response->content);
         break;
     case DJ_ROUTE_PAGE:
     case DJ_ROUTE_PAGE_FILE:
@@ -249,60 +244,38 @@ static enum MHD_Result respond(request *r) {
     return dj_response_send(&r->response, r->connection, r->service->stopping);
 }
 
-/* ---- The access log. It leaves out the query, which may hold pasted secrets. ---- */
-
-static void add_printable(dj_buf *out, const char *text) {
-    dj_str shown = dj_str_clip(dj_str_of(text), 300);
-    for (size_t i = 0; i < shown.len; i++) {
-        unsigned char c = (unsigned char)shown.ptr[i];
-        dj_buf_printf(out, c <= ' ' || c > '~' || strchr("\"\\%=", c) ? "%%%02X" : "%c", c);
-    }
-}
-
 static void log_request(const request *r, unsigned status, double seconds) {
-    char client[NI_MAXHOST] = "-";
     const union MHD_ConnectionInfo *info =
         dj_mhd.get_connection_info(r->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
-    if (info && info->client_addr) {
-        size_t size =
-            info->client_addr->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-        getnameinfo(info->client_addr, (socklen_t)size, client, sizeof client, NULL, 0, NI_NUMERICHOST);
-    }
-    dj_buf line = {0};
-    dj_buf_printf(&line, "time=%s client=%s token=%s %s status=%u in=%llu out=%zu ms=%.1f",
-                  dj_time_format(time(NULL)).text, client, r->token.valid ? r->token.name : "-",
-                  dj_buf_str(&r->line).ptr, status, (unsigned long long)r->received, r->response.content.len,
-                  seconds * 1000);
-    if (status >= MHD_HTTP_INTERNAL_SERVER_ERROR) {
-        cJSON *message = cJSON_CreateString(r->error.message);
-        dj_buf_puts(&line, " error=");
-        dj_json_print(&line, message);
-        cJSON_Delete(message);
-    } else {
-        dj_buf_putc(&line, '\n');
-    }
-    fputs(dj_buf_str(&line).ptr, r->service->options.access_log);
-    dj_buf_free(&line);
+    dj_endpoint client = dj_os_endpoint_of(info ? info->client_addr : NULL);
+    dj_access_entry entry = {
+        .client = client.ip,
+        .token_name = r->token.valid ? r->token.name : "",
+        .target = dj_buf_str(&r->target),
+        .status = status,
+        .bytes_in = r->received,
+        .bytes_out = r->response.content.len,
+        .seconds = seconds,
+        .error = status >= MHD_HTTP_INTERNAL_SERVER_ERROR ? r->error.message : NULL,
+    };
+    dj_access_log_write(r->service->options.access_log, &entry);
 }
 
 /* ---- libmicrohttpd calls once with the headers, once for each piece of the body, and once at its end. ---- */
 
 static enum MHD_Result begin(request *r, const char *method, const char *path) {
-    r->started = now_seconds();
+    r->started = dj_os_clock();
     r->path = dj_str_of(path);
-    dj_buf_puts(&r->line, "method=");
-    add_printable(&r->line, method);
-    dj_buf_puts(&r->line, " path=");
-    add_printable(&r->line, path);
+    dj_access_log_target(&r->target, method, path);
     r->response.status = check_headers(r, method);
     if (!r->response.status) {
         dj_body_begin(&r->body, r->connection, r->route->takes & DJ_TAKES_JSON ? DJ_PART_JSON : DJ_PART_LOG,
                       r->route->takes);
         return MHD_YES;
     }
-    bool early =
+    bool answer_now =
         header(r, "Expect").len || r->response.status == MHD_HTTP_CONTENT_TOO_LARGE || declared_size(r) > DISCARD_LIMIT;
-    return early ? respond(r) : MHD_YES;
+    return answer_now ? respond(r) : MHD_YES;
 }
 
 enum MHD_Result dj_request_advance(void *context, struct MHD_Connection *connection, const char *path,
@@ -317,7 +290,7 @@ enum MHD_Result dj_request_advance(void *context, struct MHD_Connection *connect
         }
         r->service = context;
         r->connection = connection;
-        r->service->in_hand++;
+        r->service->active_requests++;
         return begin(r, method, path);
     }
     if (*size == 0) {
@@ -337,14 +310,14 @@ void dj_request_end(void *context, struct MHD_Connection *connection, void **sta
         return;
     }
     unsigned status = r->response.status ? r->response.status : CLIENT_LEFT;
-    double seconds = now_seconds() - r->started;
+    double seconds = dj_os_clock() - r->started;
     dj_metrics_count_request(service->metrics, r->route, status, seconds);
     log_request(r, status, seconds);
     drop_body(r);
     dj_response_free(&r->response);
-    dj_buf_free(&r->line);
+    dj_buf_free(&r->target);
     dj_arena_free(&r->arena);
     free(r);
     *state = NULL;
-    service->in_hand--;
+    service->active_requests--;
 }

@@ -9,24 +9,24 @@
 #include "server/pool.h"
 #include "server/server.h"
 
-/* Each kind of work has handles of its own, so that a long wait in one lane holds up no other. */
+/* Each kind of work has its own pool of handles, so that a slow upload, say, does not hold up searches. */
 typedef enum {
-    DJ_LANE_TOKENS,
-    DJ_LANE_READ,
-    DJ_LANE_READ_LARGE,
-    DJ_LANE_WRITE,
-    DJ_LANE_WRITE_LARGE,
-    DJ_LANE_COUNT
-} dj_lane;
+    DJ_POOL_TOKENS,
+    DJ_POOL_READ,
+    DJ_POOL_READ_LARGE,
+    DJ_POOL_WRITE,
+    DJ_POOL_WRITE_LARGE,
+    DJ_POOL_COUNT
+} dj_pool_kind;
 
 /* What all requests share. */
 typedef struct {
     dj_server_options options;
-    dj_pool *lanes[DJ_LANE_COUNT];
+    dj_pool *pools[DJ_POOL_COUNT];
     dj_metrics *metrics;
     atomic_bool needs_tokens; /* never cleared, so that revoking the last token opens nothing */
     atomic_bool stopping;
-    atomic_size_t in_hand;
+    atomic_size_t active_requests;
     atomic_ullong body_bytes; /* held by all requests together */
 } dj_service;
 

@@ -22,34 +22,34 @@ struct dj_server {
     char url[DJ_LONGEST_IP + sizeof "http://[]:65535"];
 };
 
-static size_t lane_size(dj_lane lane) {
+static size_t pool_size(dj_pool_kind kind) {
     size_t cores = dj_os_processor_count();
-    if (lane == DJ_LANE_READ) {
+    if (kind == DJ_POOL_READ) {
         return cores < 2 ? 4 : cores > 8 ? 16 : 2 * cores;
     }
     return 2;
 }
 
-static dj_status open_lanes(dj_service *service, dj_error *error) {
+static dj_status open_pools(dj_service *service, dj_error *error) {
     dj_kb_options options = service->options.kb;
     bool read_only = service->options.read_only;
-    for (dj_lane lane = 0; lane < DJ_LANE_COUNT; lane++) {
-        bool writes = lane == DJ_LANE_WRITE || lane == DJ_LANE_WRITE_LARGE;
+    for (dj_pool_kind kind = 0; kind < DJ_POOL_COUNT; kind++) {
+        bool writes = kind == DJ_POOL_WRITE || kind == DJ_POOL_WRITE_LARGE;
         options.mode = writes && !read_only ? DJ_KB_WRITE : DJ_KB_READ;
-        DJ_TRY(dj_pool_open(&options, lane_size(lane), read_only, &service->lanes[lane], error));
+        DJ_TRY(dj_pool_open(&options, pool_size(kind), read_only, &service->pools[kind], error));
     }
     return DJ_OK;
 }
 
 /* The first handle creates or upgrades the database, unless the server is read-only. */
 static dj_status check_database(dj_service *service, bool loopback, dj_error *error) {
-    dj_pool *pool = service->lanes[DJ_LANE_WRITE];
-    dj_loan loan;
+    dj_pool *pool = service->pools[DJ_POOL_WRITE];
+    dj_lease lease;
     dj_token_check check = {0};
-    DJ_TRY(dj_pool_borrow(pool, &loan, error));
-    dj_status status = dj_kb_token_check(loan.kb, DJ_STR(""), &check, error);
-    loan.spoiled = service->options.read_only; /* nothing will use it, and it would hold an old copy open */
-    dj_pool_return(pool, &loan);
+    DJ_TRY(dj_pool_borrow(pool, &lease, error));
+    dj_status status = dj_kb_token_check(lease.kb, DJ_STR(""), &check, error);
+    lease.must_reopen = service->options.read_only; /* nothing will use it, and it would hold an old copy open */
+    dj_pool_return(pool, &lease);
     service->needs_tokens = check.tokens_exist || !loopback || service->options.public_read;
     if (status == DJ_OK && !loopback && !check.tokens_exist) {
         return DJ_FAIL(error, DJ_INVALID,
@@ -65,7 +65,7 @@ static dj_status start(dj_server *server, dj_error *error) {
     dj_socket listener = 0;
     dj_status status = dj_listen_address_resolve(service->options.address, &address, error);
     if (status == DJ_OK) {
-        DJ_TRY(open_lanes(service, error));
+        DJ_TRY(open_pools(service, error));
         DJ_TRY(check_database(service, address.is_loopback, error));
         status = dj_os_listen(&address, &listener, error);
     }
@@ -112,11 +112,11 @@ const char *dj_server_url(const dj_server *server) {
 static void drain(dj_server *server) {
     server->service.stopping = true;
     MHD_socket listener = dj_mhd.quiesce_daemon(server->daemon);
-    /* libmicrohttpd forbids closing it yet, and new clients would wait in its queue. */
+    /* libmicrohttpd forbids closing the socket yet. Left listening, it would make new clients wait in its queue. */
     dj_os_stop_listening(listener);
     do {
         dj_os_sleep_ms(DRAIN_POLL_MS);
-    } while (server->service.in_hand);
+    } while (server->service.active_requests);
     dj_mhd.stop_daemon(server->daemon);
     dj_os_close_socket(listener);
 }
@@ -125,8 +125,8 @@ void dj_server_stop(dj_server *server) {
     if (server->daemon) {
         drain(server);
     }
-    for (dj_lane lane = 0; lane < DJ_LANE_COUNT; lane++) {
-        dj_pool_close(server->service.lanes[lane]);
+    for (dj_pool_kind kind = 0; kind < DJ_POOL_COUNT; kind++) {
+        dj_pool_close(server->service.pools[kind]);
     }
     free(server->service.metrics);
     free(server);

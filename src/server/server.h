@@ -26,7 +26,7 @@ typedef struct {
 dj_status dj_server_start(const dj_server_options *options, dj_server **server, dj_error *error);
 /* As http://127.0.0.1:3352, with the port that the system chose if 0 was asked for. */
 const char *dj_server_url(const dj_server *server);
-/* Refuses new connections, finishes the requests in hand, and frees the server. */
+/* Refuses new connections, finishes the active requests, and frees the server. */
 void dj_server_stop(dj_server *server);
 
 #endif

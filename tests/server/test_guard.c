@@ -5,13 +5,13 @@ static const dj_policy open_loopback = {0};
 static const dj_policy closed = {.needs_tokens = true};
 static const dj_policy public = {.needs_tokens = true, .public_read = true};
 
-static unsigned verdict(const dj_policy *policy, dj_visitor visitor, dj_access access) {
+static unsigned verdict(const dj_policy *policy, dj_requester requester, dj_access access) {
     dj_error error;
-    return dj_guard(policy, &visitor, access, &error);
+    return dj_guard(policy, &requester, access, &error);
 }
 
 static unsigned read_as(const dj_policy *policy, const char *host) {
-    return verdict(policy, (dj_visitor){.host = dj_str_of(host)}, DJ_ACCESS_READ);
+    return verdict(policy, (dj_requester){.host = dj_str_of(host)}, DJ_ACCESS_READ);
 }
 
 static void an_open_server_answers_only_to_loopback_names(void **state) {
@@ -45,31 +45,31 @@ static void public_reading_answers_to_addresses_and_listed_names(void **state) {
 
 static void a_server_whose_tokens_are_all_revoked_stays_closed(void **state) {
     (void)state;
-    dj_visitor visitor = {.host = DJ_STR("localhost"), .token = {.tokens_exist = false}};
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_READ), 401);
-    assert_int_equal(verdict(&public, visitor, DJ_ACCESS_WRITE), 401);
-    visitor.has_token = true;
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_READ), 401);
+    dj_requester requester = {.host = DJ_STR("localhost"), .token = {.tokens_exist = false}};
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_READ), 401);
+    assert_int_equal(verdict(&public, requester, DJ_ACCESS_WRITE), 401);
+    requester.has_token = true;
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_READ), 401);
 }
 
 static void a_token_works_under_any_name_but_from_no_other_origin(void **state) {
     (void)state;
-    dj_visitor visitor = {
+    dj_requester requester = {
         .host = DJ_STR("kb.example.com"), .proxied = true, .has_token = true, .token = {true, true, true, "ci"}};
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_WRITE), 0);
-    visitor.origin = DJ_STR("https://kb.example.com");
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_WRITE), 0);
-    visitor.origin = DJ_STR("https://kb.example.com:8443");
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_WRITE), 403);
-    visitor.fetch_site = DJ_STR("same-origin"); /* so a proxy rewrote Host */
-    assert_int_equal(verdict(&closed, visitor, DJ_ACCESS_WRITE), 0);
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_WRITE), 0);
+    requester.origin = DJ_STR("https://kb.example.com");
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_WRITE), 0);
+    requester.origin = DJ_STR("https://kb.example.com:8443");
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_WRITE), 403);
+    requester.fetch_site = DJ_STR("same-origin"); /* so a proxy rewrote Host */
+    assert_int_equal(verdict(&closed, requester, DJ_ACCESS_WRITE), 0);
 }
 
 static void a_link_from_another_site_opens_the_page_and_no_data(void **state) {
     (void)state;
-    dj_visitor visitor = {.host = DJ_STR("localhost"), .fetch_site = DJ_STR("same-site")};
-    assert_int_equal(verdict(&open_loopback, visitor, DJ_ACCESS_ANYONE), 0);
-    assert_int_equal(verdict(&open_loopback, visitor, DJ_ACCESS_READ), 403);
+    dj_requester requester = {.host = DJ_STR("localhost"), .fetch_site = DJ_STR("same-site")};
+    assert_int_equal(verdict(&open_loopback, requester, DJ_ACCESS_ANYONE), 0);
+    assert_int_equal(verdict(&open_loopback, requester, DJ_ACCESS_READ), 403);
 }
 
 int main(void) {
