@@ -7,11 +7,8 @@ static dj_status fail(const dj_spool *spool, dj_error *error) {
 }
 
 static dj_status write_file(dj_spool *spool, dj_str bytes, dj_error *error) {
-    int cause = dj_os_write_all(spool->descriptor, bytes);
-    if (cause) {
-        dj_error_set(error, "%s", strerror(cause));
-    }
-    return cause ? fail(spool, error) : DJ_OK;
+    dj_file_writer file = dj_file_writer_of(spool->descriptor);
+    return file.writer.write(&file.writer, bytes, error) == DJ_OK ? DJ_OK : fail(spool, error);
 }
 
 static dj_status move_to_file(dj_spool *spool, dj_error *error) {

@@ -26,6 +26,15 @@ dj_buf_writer dj_buf_writer_of(dj_buf *buf) {
     return (dj_buf_writer){.writer = {write_buf}, .buf = buf};
 }
 
+static dj_status write_file(dj_writer *self, dj_str bytes, dj_error *error) {
+    int cause = dj_os_write_all(((dj_file_writer *)self)->file, bytes);
+    return cause ? DJ_FAIL(error, DJ_IO, "%s", strerror(cause)) : DJ_OK;
+}
+
+dj_file_writer dj_file_writer_of(dj_fd file) {
+    return (dj_file_writer){.writer = {write_file}, .file = file};
+}
+
 static dj_status read_file(dj_reader *self, char *into, size_t capacity, size_t *got, dj_error *error) {
     dj_file_reader *file = (dj_file_reader *)self;
     DJ_TRY(dj_os_read(file->descriptor, into, capacity, got, error));

@@ -32,8 +32,15 @@ typedef struct {
     dj_buf *buf;
 } dj_buf_writer;
 
+typedef struct {
+    dj_writer writer;
+    dj_fd file;
+} dj_file_writer;
+
 dj_memory_reader dj_memory_reader_of(dj_str bytes);
 dj_buf_writer dj_buf_writer_of(dj_buf *buf);
+/* Borrows the open file. A failure's message gives the cause alone. */
+dj_file_writer dj_file_writer_of(dj_fd file);
 /* "-" is standard input. The message gives the cause alone, and the caller names the file. */
 dj_status dj_file_reader_open(dj_file_reader *file, const char *path, dj_error *error);
 void dj_file_reader_close(dj_file_reader *file);

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "http/libcurl.h"
+#include "os/environment.h"
 
-enum { CONNECT_SECONDS = 10, DEFAULT_PATIENCE = 60, MOST_REDIRECTS = 5, HEADERS_LIMIT = 256 << 10 };
+enum { CONNECT_SECONDS = 10, DEFAULT_STALL_SECONDS = 60, MOST_REDIRECTS = 5, HEADERS_LIMIT = 256 << 10 };
 
 struct dj_http {
     CURL *curl;
@@ -144,7 +145,6 @@ static bool add_header(struct curl_slist **list, const char *line) {
     return longer != NULL;
 }
 
-/* libcurl itself drops Authorization when a redirect leads to another origin. */
 static bool list_headers(const dj_http *http, const dj_http_request *request, struct curl_slist **list) {
     bool ok = true;
     for (const char *const *line = request->headers; ok && line && *line; line++) {
@@ -172,9 +172,9 @@ static bool set_options(transfer *t) {
     dj_curl.easy_setopt(curl, CURLOPT_QUICK_EXIT, (long)(request->time_limit_ms > 0));
 #endif
     dj_curl.easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    dj_curl.easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, request->patience ? request->patience : (long)DEFAULT_PATIENCE);
-    dj_curl.easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follow_redirects);
-    dj_curl.easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+    dj_curl.easy_setopt(curl, CURLOPT_LOW_SPEED_TIME,
+                        request->patience ? request->patience : (long)DEFAULT_STALL_SECONDS);
+    dj_curl.easy_setopt(curl, CURLOPT_DISALLOW_USERNAME_IN_URL, (long)request->refuse_login);
     dj_curl.easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
     dj_curl.easy_setopt(curl, CURLOPT_HEADERDATA, t);
     dj_curl.easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
@@ -187,17 +187,15 @@ static bool set_options(transfer *t) {
         /* A body cannot be read twice, as libcurl would need to if a kept connection turned out to be closed. */
         dj_curl.easy_setopt(curl, CURLOPT_FRESH_CONNECT, 1L);
     }
-    bool secure = dj_str_starts_nocase(dj_str_of(request->url), "https:");
 #if LIBCURL_VERSION_NUM >= 0x075500
-    bool ok = !dj_curl.easy_setopt(curl, CURLOPT_PROTOCOLS_STR, secure ? "https" : "http,https");
+    bool ok = !dj_curl.easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
 #else
-    bool ok = !dj_curl.easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTPS | (secure ? 0 : CURLPROTO_HTTP)));
+    bool ok = !dj_curl.easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTPS | CURLPROTO_HTTP));
 #endif
     /* The curl command reads these, but the library does not. */
-    const char *bundle = getenv("CURL_CA_BUNDLE");
-    bundle = bundle && *bundle ? bundle : getenv("SSL_CERT_FILE");
-    if (bundle && *bundle) {
-        ok = ok && !dj_curl.easy_setopt(curl, CURLOPT_CAINFO, bundle);
+    dj_str bundle = dj_str_or(dj_os_variable("CURL_CA_BUNDLE"), dj_os_variable("SSL_CERT_FILE"));
+    if (bundle.len) {
+        ok = ok && !dj_curl.easy_setopt(curl, CURLOPT_CAINFO, bundle.ptr);
     }
     return ok && !dj_curl.easy_setopt(curl, CURLOPT_URL, request->url) &&
            !dj_curl.easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method) &&
@@ -205,8 +203,9 @@ static bool set_options(transfer *t) {
            !dj_curl.easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
 }
 
-dj_status dj_http_send(dj_http *http, const dj_http_request *request, dj_http_response *response, dj_error *error) {
-    *response = (dj_http_response){.headers.limit = HEADERS_LIMIT};
+/* Appends the address to which the answer redirects, if it does. */
+static dj_status send_once(dj_http *http, const dj_http_request *request, dj_http_response *response, dj_buf *redirect,
+                           dj_error *error) {
     transfer t = {.curl = http->curl, .request = request, .response = response, .error = error};
     struct curl_slist *headers = NULL;
     char detail[CURL_ERROR_SIZE] = "";
@@ -215,7 +214,12 @@ dj_status dj_http_send(dj_http *http, const dj_http_request *request, dj_http_re
         dj_curl.easy_setopt(http->curl, CURLOPT_HTTPHEADER, headers);
         dj_curl.easy_setopt(http->curl, CURLOPT_ERRORBUFFER, detail);
         code = dj_curl.easy_perform(http->curl);
-        dj_curl.easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &response->status);
+        long answered = 0;
+        dj_curl.easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &answered);
+        response->status = answered ? answered : response->status;
+        char *location = NULL;
+        dj_curl.easy_getinfo(http->curl, CURLINFO_REDIRECT_URL, &location);
+        dj_buf_puts(redirect, location);
     }
     dj_curl.easy_reset(http->curl);
     dj_curl.slist_free_all(headers);
@@ -223,10 +227,47 @@ dj_status dj_http_send(dj_http *http, const dj_http_request *request, dj_http_re
     if (code == CURLE_OUT_OF_MEMORY) {
         return DJ_FAIL_MEMORY(error);
     }
+    if (code == CURLE_LOGIN_DENIED && request->refuse_login) {
+        return DJ_FAIL(error, DJ_INVALID, "the address holds a user name or password, which is never sent");
+    }
     if (code != CURLE_OK) {
         return DJ_FAIL(error, DJ_IO, "%s", detail[0] ? detail : dj_curl.easy_strerror(code));
     }
-    return DJ_OK;
+    return dj_buf_check(redirect, error);
+}
+
+static dj_status check_redirect(dj_str from, dj_str to, int earlier_redirects, dj_error *error) {
+    if (earlier_redirects == MOST_REDIRECTS) {
+        return DJ_FAIL(error, DJ_IO, "the server redirects more than %d times", MOST_REDIRECTS);
+    }
+    if (dj_str_starts_nocase(to, "https:")) {
+        return DJ_OK;
+    }
+    if (!dj_str_starts_nocase(to, "http:")) {
+        return DJ_FAIL(error, DJ_IO, "the server redirects to an address that is not http or https");
+    }
+    return dj_str_starts_nocase(from, "https:") ? DJ_FAIL(error, DJ_IO, "the server redirects from https to http")
+                                                : DJ_OK;
+}
+
+/* libcurl could follow redirects itself, but after a start on http it would allow a step from https back to http. */
+dj_status dj_http_send(dj_http *http, const dj_http_request *request, dj_http_response *response, dj_error *error) {
+    *response = (dj_http_response){.headers.limit = HEADERS_LIMIT};
+    dj_http_request step = *request;
+    dj_buf step_url = {0};
+    dj_status status = DJ_OK;
+    for (int redirects = 0; status == DJ_OK && step.url; redirects++) {
+        dj_buf next = {0};
+        dj_http_response_free(response);
+        status = send_once(http, &step, response, &next, error);
+        bool follows = status == DJ_OK && request->follow_redirects && next.len;
+        status = follows ? check_redirect(dj_str_of(step.url), dj_buf_str(&next), redirects, error) : status;
+        dj_buf_free(&step_url);
+        step_url = next;
+        step.url = follows ? step_url.ptr : NULL;
+    }
+    dj_buf_free(&step_url);
+    return status;
 }
 
 dj_str dj_http_header(const dj_http_response *response, const char *name) {

@@ -20,15 +20,16 @@ typedef struct {
     const char *const *headers; /* "Name: value" lines, ending with NULL; may be NULL */
     dj_reader *body;            /* may be NULL */
     uint64_t body_size;
-    bool follow_redirects; /* never from https to http */
+    bool follow_redirects; /* for a GET; never from https to http */
+    bool refuse_login;     /* in the address, as in https://name:password@host/, or in a redirect */
     long patience;         /* seconds for which nothing may move; 0 for a minute */
-    long time_limit_ms;    /* for the whole request, however steadily it moves; 0 for none */
+    long time_limit_ms;    /* for one request and its answer, however steadily they move; 0 for none */
     uint64_t limit;        /* on the response's decoded body; 0 for DJ_BUF_DEFAULT_LIMIT */
     dj_writer *sink;       /* if set, the body of a 2xx response goes here and is not kept */
 } dj_http_request;
 
 typedef struct {
-    long status;
+    long status;    /* of the last answer that came, which may be a redirect; 0 if none did */
     dj_buf headers; /* of the last response, if there were redirects */
     dj_buf body;
 } dj_http_response;

@@ -18,7 +18,7 @@ def stamp(seconds):
 class Server:
     """Records each request. `before(path)` may give a reply of its own: CUT, or (status, headers, body)."""
 
-    def __init__(self, answer):
+    def __init__(self, answer, tls=None):
         self.requests = []
         self.before = lambda path: None
         server = self
@@ -44,7 +44,9 @@ class Server:
 
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.http.handle_error = lambda *args: None  # a killed client resets its connection
-        self.url = f"http://127.0.0.1:{self.http.server_port}"
+        if tls:
+            self.http.socket = tls.wrap_socket(self.http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.http.server_port}"
         threading.Thread(target=self.http.serve_forever, args=(0.02,), daemon=True).start()
 
     def paths(self, part=""):

@@ -1,6 +1,7 @@
 """sync github, always against a server on loopback that the test starts."""
 
 import json
+import ssl
 import subprocess
 import time
 
@@ -194,6 +195,22 @@ def test_a_time_out_that_left_no_log_is_still_a_failure(dejafail, github):
     github.storage.before = lambda path: (404, {}, "<Error>BlobNotFound</Error>")
     assert sync(dejafail, github, "--actions")[0]["added"] == 1
     assert dejafail.json("show", "R1")["title"].endswith(TIME_OUT)
+
+
+def test_a_redirect_may_go_to_https_but_never_back(dejafail, github, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=test -addext"
+    subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    secure = Server(lambda path: (302, {"Location": github.storage.url + "/1/log"}, ""), tls)
+    github.before = lambda path: (302, {"Location": secure.url}, "")
+    try:
+        _, messages = sync(dejafail, github, env={"CURL_CA_BUNDLE": str(certificate)}, status=2)
+    finally:
+        secure.close()
+    assert "redirects from https to http" in messages
+    assert secure.requests and not github.storage.requests
 
 
 def test_says_when_the_token_cannot_tell_a_time_out(dejafail, github):
