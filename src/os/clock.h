@@ -8,7 +8,6 @@
 
 /* Seconds on a clock that never goes back. Only differences mean anything. */
 double dj_os_clock(void);
-/* A signal that we handle may end it early. */
 void dj_os_sleep_ms(int64_t milliseconds);
 
 /* As gmtime and its inverse, but safe in any thread. The second corrects fields that are out of range. */

@@ -1,5 +1,7 @@
 #include "os/clock.h"
 
+#include <errno.h>
+
 double dj_os_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -7,7 +9,9 @@ double dj_os_clock(void) {
 }
 
 void dj_os_sleep_ms(int64_t milliseconds) {
-    nanosleep(&(struct timespec){.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1000000}, NULL);
+    struct timespec left = {.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1000000};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR) {
+    }
 }
 
 bool dj_os_utc_fields(int64_t seconds, struct tm *fields) {

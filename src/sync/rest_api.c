@@ -1,8 +1,9 @@
-#include "sync/api.h"
+#include "sync/rest_api.h"
 
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
+
+#include "os/clock.h"
 
 enum {
     MOST_RETRIES = 5,       /* 31 seconds of waiting in all */
@@ -13,7 +14,7 @@ enum {
     LONGEST_QUOTE = 200,
 };
 
-void dj_api_say(const dj_api *api, const char *format, ...) {
+void dj_rest_say(const dj_rest *api, const char *format, ...) {
     dj_error line;
     va_list arguments;
     va_start(arguments, format);
@@ -32,7 +33,7 @@ static dj_time server_time(const dj_http_response *response) {
     return dj_time_parse(dj_http_header(response, "date"), &now) ? now : time(NULL);
 }
 
-/* The seconds that a rate limit asks for, or -1 if the answer is none. */
+/* The seconds that a rate limit asks for, or -1 if the answer is not about one. */
 static int64_t rate_limit_wait(const dj_http_response *response, unsigned waits) {
     int64_t value = 0;
     if (response->status != 403 && response->status != 429) {
@@ -52,15 +53,13 @@ static int64_t rate_limit_wait(const dj_http_response *response, unsigned waits)
     return is_limit ? FIRST_SECONDARY_WAIT << waits : -1;
 }
 
-static void wait_for(const dj_api *api, const char *reason, int64_t seconds) {
-    unsigned left = seconds < 1 ? 1 : seconds > LONGEST_WAIT ? LONGEST_WAIT : (unsigned)seconds;
-    dj_api_say(api, "%s; waiting %u %s", reason, left < 120 ? left : (left + 59) / 60, left < 120 ? "s" : "min");
-    while (left) {
-        left = sleep(left);
-    }
+static void wait_for(const dj_rest *api, const char *reason, int64_t seconds) {
+    unsigned wait = seconds < 1 ? 1 : seconds > LONGEST_WAIT ? LONGEST_WAIT : (unsigned)seconds;
+    dj_rest_say(api, "%s; waiting %u %s", reason, wait < 120 ? wait : (wait + 59) / 60, wait < 120 ? "s" : "min");
+    dj_os_sleep_ms((int64_t)wait * 1000);
 }
 
-static const char *advice_for(const dj_api *api, long status) {
+static const char *advice_for(const dj_rest *api, long status) {
     bool has_token = api->options->token[0];
     if (status == 401 || status == 403) {
         return !has_token ? ". Put a token in GH_TOKEN"
@@ -72,7 +71,7 @@ static const char *advice_for(const dj_api *api, long status) {
 }
 
 /* Quotes the server's own message, unless it would give the token away. */
-static dj_status refusal(const dj_api *api, const dj_http_response *response, dj_error *error) {
+static dj_status describe_refusal(const dj_rest *api, const dj_http_response *response, dj_error *error) {
     cJSON *document = NULL;
     dj_json_parse(dj_buf_str(&response->body), &document, error);
     dj_str message = dj_json_str(document, "message");
@@ -87,7 +86,7 @@ static dj_status refusal(const dj_api *api, const dj_http_response *response, dj
     return response->status >= 500 || response->status == 408 ? DJ_IO : DJ_INVALID;
 }
 
-/* cJSON refuses a whole page for one lone surrogate. Sync reads only names and dates here, so all of them may go. */
+/* cJSON refuses a whole page for one lone surrogate. Sync reads only names and dates here, so it spoils each \uDxxx. */
 static dj_status parse_page(dj_str body, cJSON **document, dj_error *error) {
     dj_status status = dj_json_parse(body, document, error);
     if (status != DJ_INVALID) {
@@ -106,7 +105,8 @@ static dj_status parse_page(dj_str body, cJSON **document, dj_error *error) {
 }
 
 /* DJ_IO means that another try may succeed. `document` may be NULL. */
-static dj_status try_once(dj_api *api, const char *url, dj_http_response *response, cJSON **document, dj_error *error) {
+static dj_status try_once(dj_rest *api, const char *url, dj_http_response *response, cJSON **document,
+                          dj_error *error) {
     static const char *const headers[] = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
                                           NULL};
     dj_http_response_free(response);
@@ -114,14 +114,14 @@ static dj_status try_once(dj_api *api, const char *url, dj_http_response *respon
                         response, error));
     if (response->status != 200) {
         api->has_answered = true;
-        return refusal(api, response, error);
+        return describe_refusal(api, response, error);
     }
     DJ_TRY(document ? parse_page(dj_buf_str(&response->body), document, error) : DJ_OK);
     api->has_answered = true;
     return DJ_OK;
 }
 
-static dj_status get(dj_api *api, const char *url, dj_http_response *response, cJSON **document, dj_error *error) {
+static dj_status get(dj_rest *api, const char *url, dj_http_response *response, cJSON **document, dj_error *error) {
     for (unsigned retries = 0, waits = 0;;) {
         dj_status status = try_once(api, url, response, document, error);
         api->last_status = response->status;
@@ -156,8 +156,8 @@ static dj_str next_link(dj_str header) {
     return DJ_STR("");
 }
 
-dj_status dj_api_get_page(dj_api *api, const char *url, dj_api_page *page, dj_error *error) {
-    *page = (dj_api_page){0};
+dj_status dj_rest_get_page(dj_rest *api, const char *url, dj_rest_page *page, dj_error *error) {
+    *page = (dj_rest_page){0};
     DJ_TRY(get(api, url, &page->response, &page->document, error));
     dj_buf_add(&page->next, next_link(dj_http_header(&page->response, "link")));
     DJ_TRY(dj_buf_check(&page->next, error));
@@ -172,14 +172,14 @@ dj_status dj_api_get_page(dj_api *api, const char *url, dj_api_page *page, dj_er
     return DJ_OK;
 }
 
-dj_status dj_api_get_text(dj_api *api, const char *url, dj_http_response *response, dj_error *error) {
+dj_status dj_rest_get_text(dj_rest *api, const char *url, dj_http_response *response, dj_error *error) {
     *response = (dj_http_response){0};
     return get(api, url, response, NULL, error);
 }
 
-void dj_api_page_free(dj_api_page *page) {
+void dj_rest_page_free(dj_rest_page *page) {
     dj_http_response_free(&page->response);
     cJSON_Delete(page->document);
     dj_buf_free(&page->next);
-    *page = (dj_api_page){0};
+    *page = (dj_rest_page){0};
 }

@@ -1,0 +1,55 @@
+#include "sync/sync_state.h"
+
+dj_status dj_sync_read_setting(dj_sync_state *state, dj_str key, dj_str *value, dj_error *error) {
+    dj_buf found = {0};
+    dj_str name = dj_arena_printf(&state->arena, "%s %.*s", state->identity.ptr, DJ_FMT(key));
+    dj_status status = dj_kb_cursor(state->kb, name, &found, error);
+    *value = dj_arena_take(&state->arena, &found);
+    return status == DJ_OK ? dj_arena_check(&state->arena, error) : status;
+}
+
+dj_status dj_sync_write_setting(dj_sync_state *state, dj_str key, dj_str value, dj_error *error) {
+    dj_str name = dj_arena_printf(&state->arena, "%s %.*s", state->identity.ptr, DJ_FMT(key));
+    DJ_TRY(dj_arena_check(&state->arena, error));
+    return dj_kb_import_checkpoint(state->import, name, value, error);
+}
+
+dj_status dj_sync_cursor(dj_sync_state *state, dj_str cursor, dj_time *reached, dj_error *error) {
+    dj_str position;
+    DJ_TRY(dj_sync_read_setting(state, cursor, &position, error));
+    if (state->api.options->full || !dj_time_parse(position, reached) || *reached >= dj_time_future()) {
+        *reached = 0;
+    }
+    return DJ_OK;
+}
+
+dj_status dj_sync_commit(dj_sync_state *state, dj_str cursor, dj_time time, dj_error *error) {
+    return dj_sync_write_setting(state, cursor, dj_str_of(dj_time_format(time).text), error);
+}
+
+/* A stored issue is identified by its address, so a renamed repository's old name is put back. GitHub redirects it. */
+static void restore_old_name(const dj_sync_state *state, dj_str json, dj_buf *out) {
+    for (size_t at; (at = dj_str_find(json, state->name)) != DJ_ABSENT;) {
+        dj_str after = dj_str_from(json, at + state->name.len);
+        bool is_path = at > 0 && json.ptr[at - 1] == '/' && (dj_str_starts(after, "/") || dj_str_starts(after, "\""));
+        dj_buf_add(out, dj_str_slice(json, 0, at));
+        dj_buf_add(out, is_path ? state->project : state->name);
+        json = after;
+    }
+    dj_buf_add(out, json);
+}
+
+dj_status dj_sync_import(dj_sync_state *state, const char *what, dj_str json, dj_error *error) {
+    dj_buf renamed = {0};
+    if (!dj_str_equal_nocase(state->name, state->project)) {
+        restore_old_name(state, json, &renamed);
+        json = dj_buf_str(&renamed);
+    }
+    dj_memory_reader page = dj_memory_reader_of(json);
+    dj_status status = dj_buf_check(&renamed, error);
+    status = status == DJ_OK
+                 ? dj_kb_import_input(state->import, &(dj_input){.name = dj_str_of(what), .bytes = &page.reader}, error)
+                 : status;
+    dj_buf_free(&renamed);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* One sync of one repository: its names, and the cursors that say how far each list has been read. */
+#ifndef DJ_SYNC_SYNC_STATE_H
+#define DJ_SYNC_SYNC_STATE_H
+
+#include "sync/rest_api.h"
+
+typedef struct {
+    dj_rest api;
+    dj_kb *kb;
+    dj_import *import;
+    dj_arena arena;
+    dj_str url;      /* of the repository in the API */
+    dj_str identity; /* starts the name of each cursor; a rename does not change it */
+    dj_str name;     /* OWNER/REPO today */
+    dj_str project;  /* its name at the first sync, under which its reports stay */
+    dj_str site;     /* its web page */
+} dj_sync_state;
+
+/* Text that is stored for this repository between syncs; empty if there is none. Writing it commits the import. */
+dj_status dj_sync_read_setting(dj_sync_state *state, dj_str key, dj_str *value, dj_error *error);
+dj_status dj_sync_write_setting(dj_sync_state *state, dj_str key, dj_str value, dj_error *error);
+/* A cursor is a setting that holds a time; 0 if it was never set, or under --full. */
+dj_status dj_sync_cursor(dj_sync_state *state, dj_str cursor, dj_time *reached, dj_error *error);
+/* Commits all that was imported, with the cursor. */
+dj_status dj_sync_commit(dj_sync_state *state, dj_str cursor, dj_time time, dj_error *error);
+/* Imports issues, pull requests or comments. `what` names them in messages. */
+dj_status dj_sync_import(dj_sync_state *state, const char *what, dj_str json, dj_error *error);
+
+#endif
