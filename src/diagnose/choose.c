@@ -5,7 +5,10 @@
 #include "base/map.h"
 #include "diagnose/message_text.h"
 #include "diagnose/rank.h"
-#include "text/pieces.h"
+#include "text/phrase_list.h"
+
+/* In data/diagnose/line-phrases.json. */
+extern const dj_phrase_list dj_list_cascading_tools, dj_list_header_extensions;
 
 enum {
     MAX_LISTED = 50,
@@ -32,20 +35,14 @@ static int by_score_then_line(const void *a, const void *b) {
 }
 
 static bool is_header(dj_str file) {
-    static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".tcc", ".ipp", NULL};
-    return dj_ends_with_any(file, endings) ||
+    return dj_list_match(&dj_list_header_extensions, file) ||
            (dj_str_has(file, "include") && dj_str_find_char(dj_str_basename(file), '.') == DJ_ABSENT);
 }
 
 /* After one error, a C compiler or a parser loses its way and reports more. Type checkers and linters do not. */
 static bool cascades(const dj_message *message) {
-    static const char *const tools[] = {"cc", "cl", "nvcc", "gfortran", "as", "nasm", "shell", "javac", "latex", ""};
-    for (size_t i = 0; i < DJ_COUNT(tools); i++) {
-        if (dj_str_is(message->tool, tools[i])) {
-            return true;
-        }
-    }
-    return dj_str_is(message->kind, "syntax-error");
+    return !message->tool.len || dj_list_match(&dj_list_cascading_tools, message->tool) ||
+           dj_str_is(message->kind, "syntax-error");
 }
 
 /* Tools that run others raise such errors of their own when an inner one fails. */

@@ -1,82 +1,28 @@
 #include "diagnose/environment.h"
 
 #include "base/wordlist.h"
+#include "diagnose/environment_names.h"
+#include "text/phrase_list.h"
 
 enum {
     SAMPLE = 128 << 10, /* of each end of a long log: set-up prints versions, and errors print paths */
     FURTHEST_VERSION = 100,
-    FILTER_WORDS = 128,
     STATED_VOTES = 1000, /* what a template's "OS:" line counts for, against 1 for each hint */
 };
 
-typedef enum { DOTTED, MAJOR_SUFFICES, YEAR } version_form;
+/* In data/diagnose/version-phrases.json. */
+extern const dj_phrase_list dj_list_words_before_versions, dj_list_signs_before_requirements,
+    dj_list_signs_after_requirements;
 
+/* By the index of a tool or system. */
 typedef struct {
-    const char *name;
-    const char *words; /* how logs and people spell it */
-    version_form form;
-    unsigned parts; /* of its version that tell releases apart */
-} tool;
-
-static const tool tools[] = {
-    {"CUDA", "cuda cudatoolkit", DOTTED, 2},
-    {"cuDNN", "cudnn", DOTTED, 1},
-    {"ROCm", "rocm", DOTTED, 2},
-    {"GCC", "gcc g++ c++ gnu", MAJOR_SUFFICES, 1},
-    {"Clang", "clang clang++ appleclang", MAJOR_SUFFICES, 1},
-    {"Visual Studio", "studio vs msvc", YEAR, 1},
-    {"Xcode", "xcode", MAJOR_SUFFICES, 1},
-    {"NDK", "ndk", MAJOR_SUFFICES, 1},
-    {"Python", "python cpython", DOTTED, 2},
-    {"Java", "java jdk openjdk jvm", MAJOR_SUFFICES, 1},
-    {"Node.js", "node nodejs", MAJOR_SUFFICES, 1},
-    {"Rust", "rust rustc", DOTTED, 2},
-    {"Go", "go golang", DOTTED, 2},
-    {"Ruby", "ruby", DOTTED, 2},
-    {"PHP", "php", DOTTED, 2},
-    {".NET", "dotnet", DOTTED, 1},
-    {"CMake", "cmake", DOTTED, 2},
-    {"Bazel", "bazel", DOTTED, 2},
-    {"Gradle", "gradle", DOTTED, 2},
-    {"Maven", "maven", DOTTED, 2},
-    {"PyTorch", "torch pytorch", DOTTED, 2},
-    {"TensorFlow", "tensorflow", DOTTED, 2},
-};
-
-static const struct {
-    const char *name;
-    const char *words;
-} systems[] = {
-    {"Windows", "windows win mingw msys vcxproj appdata"},
-    {"macOS", "macos osx macosx mac darwin homebrew xcode"},
-    {"Linux", "linux ubuntu debian fedora centos rhel alpine manjaro wsl"},
-    {"FreeBSD", "freebsd"},
-};
-
-enum { WINDOWS, MACOS, LINUX };
-
-typedef struct {
-    dj_str versions[DJ_COUNT(tools)];
-    bool is_stated[DJ_COUNT(tools)];
-    size_t votes[DJ_COUNT(systems)];
-    uint64_t known[FILTER_WORDS]; /* a bit for each known word: most others are passed over by this alone */
-} survey;
+    dj_str versions[DJ_MAX_ENVIRONMENT_NAMES];
+    bool is_stated[DJ_MAX_ENVIRONMENT_NAMES]; /* the text says "version", which outranks a number in a path */
+    size_t votes[DJ_MAX_ENVIRONMENT_NAMES];
+} findings;
 
 static char at(dj_str text, size_t offset) {
     return (char)(offset < text.len ? text.ptr[offset] : '\0');
-}
-
-static size_t filter_bit(dj_str word) {
-    size_t mixed =
-        (((word.ptr[0] & 31U) * 31 + (word.ptr[1] & 31U)) * 31 + (word.ptr[word.len - 1] & 31U)) * 31 + word.len;
-    return mixed % (FILTER_WORDS * 64 - 3);
-}
-
-static void admit(survey *found, const char *words) {
-    dj_str rest = dj_str_of(words);
-    for (dj_str word; dj_str_next(&rest, ' ', &word);) {
-        found->known[filter_bit(word) / 64] |= (uint64_t)1 << filter_bit(word) % 64;
-    }
 }
 
 static size_t skip_while(dj_str text, size_t offset, const char *set) {
@@ -98,7 +44,7 @@ static size_t skip_to_version(dj_str text, bool *is_stated) {
             length++;
         }
         dj_str word = dj_str_slice(rest, 0, length);
-        if (dj_is_listed(word, "version compiler cudnn toolkit release sdk js v r")) {
+        if (dj_list_match(&dj_list_words_before_versions, word)) {
             *is_stated = *is_stated || dj_is_listed(word, "version");
             offset += length;
         } else if (at(rest, 0) == '(' && dj_str_has(rest, ")")) {
@@ -116,14 +62,15 @@ static dj_str leading_version(dj_str text, unsigned parts) {
     return dj_str_slice(text, 0, end);
 }
 
-static bool is_plausible(const tool *what, dj_str gap, dj_str number, dj_str after) {
+static bool is_plausible(const dj_environment_name *what, dj_str gap, dj_str number, dj_str after) {
     size_t major = leading_version(number, 1).len;
-    if (what->form == YEAR) {
+    if (what->form == DJ_VERSION_YEAR) {
         return number.len == 4 && dj_str_starts(number, "20");
     }
     /* "main.go:12:5" and "A.java:30" are places in a file. */
     bool is_position = dj_str_is(gap, ":") && (number.len == major || at(after, 0) == ':');
-    bool is_count = number.len == major && (what->form == DOTTED || gap.len == 0 || dj_is_alpha(at(after, 0)));
+    bool is_count =
+        number.len == major && (what->form == DJ_VERSION_DOTTED || gap.len == 0 || dj_is_alpha(at(after, 0)));
     return major > 0 && major <= 2 && !is_position && !is_count;
 }
 
@@ -131,16 +78,14 @@ static bool is_plausible(const tool *what, dj_str gap, dj_str number, dj_str aft
 static bool is_requirement(dj_str before, dj_str after) {
     before = dj_str_from(before, before.len > 16 ? before.len - 16 : 0);
     after = dj_str_from(after, skip_while(after, 0, "0123456789."));
-    return dj_str_has_nocase(before, "require") || dj_str_has(before, "least") || dj_str_has(before, "need") ||
-           dj_str_starts(after, " or ") || dj_str_starts(after, "+ ") || dj_str_starts(after, " is required");
+    return dj_list_match(&dj_list_signs_before_requirements, before) ||
+           dj_list_match(&dj_list_signs_after_requirements, after);
 }
 
-static void read_version(survey *found, size_t index, dj_str word, dj_str before, dj_str after) {
-    const tool *what = &tools[index];
-    /* These are also plain words, and mean the compiler only in "include/c++/9" and "identification is GNU 9.3". */
-    if ((dj_is_listed(word, "gnu") && !dj_str_ends(before, "identification is ")) ||
-        (dj_is_listed(word, "c++") && !dj_str_ends(before, "include/")) || dj_str_ends(before, ".") ||
-        dj_str_ends(before, "CUDA/")) {
+static void read_version(findings *found, size_t index, dj_str before, dj_str after) {
+    const dj_environment_name *what = &dj_environment_names[index];
+    /* "a.go" is a file, and in "CUDA/cuDNN version: 11.4 / 8.2" the first number is CUDA's. */
+    if (dj_str_ends(before, ".") || dj_str_ends(before, "CUDA/")) {
         return;
     }
     bool is_stated = false;
@@ -165,15 +110,23 @@ static bool states_system(dj_str before) {
            dj_str_starts_nocase(label, "operating system");
 }
 
-static void read_word(survey *found, dj_str word, dj_str before, dj_str after) {
-    for (size_t i = 0; i < DJ_COUNT(tools); i++) {
-        if (!found->is_stated[i] && dj_is_listed(word, tools[i].words)) {
-            read_version(found, i, word, before, after);
+static bool is_home_folder(dj_str before) {
+    return dj_str_ends(before, "/") && !dj_str_ends(before, ":/"); /* C:/Users is not macOS's /Users */
+}
+
+static void read_word(findings *found, dj_str word, dj_str before, dj_str after) {
+    for (size_t i = 0; i < dj_environment_word_count; i++) {
+        const dj_environment_word *known = &dj_environment_words[i];
+        if (dj_to_lower(word.ptr[0]) != dj_to_lower(known->text[0]) ||
+            !dj_str_equal_nocase(word, dj_str_of(known->text)) || !dj_str_ends(before, known->only_after)) {
+            continue;
         }
-    }
-    for (size_t i = 0; i < DJ_COUNT(systems); i++) {
-        if (dj_is_listed(word, systems[i].words)) {
-            found->votes[i] += states_system(before) ? STATED_VOTES : 1;
+        if (known->is_home_folder) {
+            found->votes[known->name] += dj_str_is(word, known->text) && is_home_folder(before);
+        } else if (dj_environment_names[known->name].form == DJ_VERSION_NONE) {
+            found->votes[known->name] += states_system(before) ? STATED_VOTES : 1;
+        } else if (!found->is_stated[known->name]) {
+            read_version(found, known->name, before, after);
         }
     }
 }
@@ -188,7 +141,7 @@ static size_t example_length(dj_str text) {
     return length == DJ_ABSENT ? 0 : length;
 }
 
-static void read_line(survey *found, dj_str line) {
+static void read_line(findings *found, dj_str line) {
     for (size_t start = 0; start < line.len; start++) {
         char c = line.ptr[start];
         if (!dj_is_alpha(c)) {
@@ -201,18 +154,15 @@ static void read_line(survey *found, dj_str line) {
         }
         dj_str word = dj_str_slice(line, start, end);
         if (word.len == 1) {
-            found->votes[WINDOWS] += at(line, end) == ':' && dj_is_one_of(at(line, end + 1), "\\/");
-        } else if ((dj_str_is(word, "home") || dj_str_is(word, "Users")) && at(line, start - 1) == '/' &&
-                   at(line, start - 2) != ':') {
-            found->votes[c == 'U' ? MACOS : LINUX]++;
-        } else if (found->known[filter_bit(word) / 64] >> filter_bit(word) % 64 & 1) {
+            found->votes[dj_drive_letter_system] += at(line, end) == ':' && dj_is_one_of(at(line, end + 1), "\\/");
+        } else if (dj_environment_filter[dj_environment_filter_slot(word)]) {
             read_word(found, word, dj_str_slice(line, 0, start), dj_str_from(line, end));
         }
         start = end - 1;
     }
 }
 
-static void read_lines(survey *found, dj_str text) {
+static void read_lines(findings *found, dj_str text) {
     for (dj_str line; dj_str_next_line(&text, &line);) {
         read_line(found, line);
     }
@@ -234,26 +184,18 @@ static void add_pair(dj_arena *arena, dj_pairs *environment, const char *name, d
 }
 
 void dj_environment_read(dj_arena *arena, dj_str text, dj_pairs *environment) {
-    survey found = {0};
+    findings found = {0};
     size_t all_votes = 0;
-    for (size_t i = 0; i < DJ_COUNT(tools); i++) {
-        admit(&found, tools[i].words);
-    }
-    for (size_t i = 0; i < DJ_COUNT(systems); i++) {
-        admit(&found, systems[i].words);
-    }
     size_t head = text.len > 2 * (size_t)SAMPLE ? SAMPLE : text.len;
     read_lines(&found, dj_str_slice(text, 0, head));
     read_lines(&found, dj_str_from(text, head < text.len ? text.len - SAMPLE : text.len));
-    for (size_t i = 0; i < DJ_COUNT(tools); i++) {
-        add_pair(arena, environment, tools[i].name, found.versions[i]);
-    }
-    for (size_t i = 0; i < DJ_COUNT(systems); i++) {
+    for (size_t i = 0; i < dj_environment_name_count; i++) {
+        add_pair(arena, environment, dj_environment_names[i].name, found.versions[i]);
         all_votes += found.votes[i];
     }
-    for (size_t i = 0; i < DJ_COUNT(systems); i++) {
+    for (size_t i = 0; i < dj_environment_name_count; i++) {
         if (3 * found.votes[i] > 2 * all_votes) { /* a cross build names two systems, and gets neither */
-            add_pair(arena, environment, "OS", dj_str_of(systems[i].name));
+            add_pair(arena, environment, "OS", dj_str_of(dj_environment_names[i].name));
         }
     }
 }

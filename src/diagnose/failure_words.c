@@ -3,14 +3,11 @@
 #include "base/wordlist.h"
 #include "diagnose/line_types.h"
 #include "diagnose/rule_matching.h"
+#include "text/phrase_list.h"
 #include "text/pieces.h"
 
-/* With the verdicts, these make up lines that say nothing, such as "There were test failures". */
-static const char fillers[] =
-    "a an the there was were is are has have had been some one or more with in of to for due during and at see "
-    "above below previous following occurred occured found encountered details log logs output build test tests "
-    "testing job step task check checks script command process run compilation compile execution result status "
-    "summary total passed exit exiting code info";
+/* In data/diagnose/line-phrases.json. */
+extern const dj_phrase_list dj_list_summary_words, dj_list_numbered_things;
 
 enum {
     VERDICT_AND_REASON = 8,
@@ -27,7 +24,6 @@ enum {
     MAX_WEIGHT = DJ_WEIGHT_SURE - 2,
     MAX_BODY_LINES = 8,
     LONG_LINE = 600,
-    LEVEL_REACH = 48,
 };
 
 static char char_at(dj_str text, size_t at) {
@@ -53,10 +49,6 @@ static bool stands_alone(dj_str text, size_t start, size_t end, bool ends_names)
     return !is_suffix && !is_prefix;
 }
 
-/* In "migration 57 failed", the number names one thing and counts nothing. */
-static const char numbered_things[] = "assertion batch case chunk migration node partition patch query record request "
-                                      "row rule shard statement transaction worker";
-
 typedef enum { NO_COUNT, NONE_COUNTED, SOME_COUNTED } count;
 
 /* As "3 errors", "2 tests failed" and "no errors". */
@@ -72,7 +64,7 @@ static count count_before(dj_str text, size_t start) {
         if (dj_str_to_int(dj_str_from(last, dj_str_starts(last, "(")), &number)) {
             bool is_ordinal =
                 dj_str_ends(before, "est") || dj_str_ends(before, "line") || dj_str_ends(before, "ok") ||
-                dj_is_listed(dj_str_from(before, dj_str_find_last_char(before, ' ') + 1), numbered_things);
+                dj_list_match(&dj_list_numbered_things, dj_str_from(before, dj_str_find_last_char(before, ' ') + 1));
             return is_ordinal || (number >= 400 && number < 600) ? NO_COUNT : number ? SOME_COUNTED : NONE_COUNTED;
         }
         if (!last.len || !dj_is_lower(last.ptr[last.len - 1])) {
@@ -153,18 +145,19 @@ unsigned dj_failure_word_groups_in(dj_str text, const dj_hits *hits) {
     return tally_words(text, hits).groups;
 }
 
-/* Counts the words that are no fillers, up to `enough`. */
-static size_t count_telling_words(dj_str text, size_t enough) {
-    size_t telling = 0;
-    for (size_t start = 0, end = 0; start < text.len && telling < enough; start = end + 1) {
+/* Counts the words that are not in the list of summary words, up to `enough`. */
+static size_t count_informative_words(dj_str text, size_t enough) {
+    size_t informative = 0;
+    for (size_t start = 0, end = 0; start < text.len && informative < enough; start = end + 1) {
         for (end = start; end < text.len && (dj_is_word(text.ptr[end]) || text.ptr[end] & 0x80); end++) {
         }
         dj_str word = dj_str_slice(text, start, end);
         bool is_mark = word.len == 3 && word.ptr[0] == "✗"[0];
-        telling +=
-            word.len && !dj_is_digit(word.ptr[0]) && !is_mark && !dj_is_listed(word, fillers) ? 1 + (word.len > 12) : 0;
+        informative += word.len && !dj_is_digit(word.ptr[0]) && !is_mark && !dj_list_match(&dj_list_summary_words, word)
+                           ? 1 + (word.len > 12)
+                           : 0;
     }
-    return telling;
+    return informative;
 }
 
 /* As "tar: ..." or "./run.sh: ...". */
@@ -174,11 +167,8 @@ static bool starts_with_program(dj_str text) {
 }
 
 static bool is_routine_output(dj_str text) {
-    static const char *const levels[] = {"INFO",  "DEBUG",  "TRACE",  "LOG:",   "[info]", "[debug]",
-                                         "info ", "note: ", "Note: ", "hint: ", NULL};
-    return dj_holds_any(dj_str_slice(text, 0, LEVEL_REACH), levels) || dj_is_progress(text) ||
-           dj_is_one_of(text.ptr[text.len - 1], ";{") || dj_is_one_of(text.ptr[0], "\"#+") ||
-           dj_str_starts(text, "//") || text.len > LONG_LINE;
+    return dj_has_low_log_level(text) || dj_is_progress(text) || dj_is_one_of(text.ptr[text.len - 1], ";{") ||
+           dj_is_one_of(text.ptr[0], "\"#+") || dj_str_starts(text, "//") || text.len > LONG_LINE;
 }
 
 /* Reads as a statement, and not as a command or a note of what is being done. */
@@ -214,15 +204,15 @@ static void take_body(dj_chunk *chunk, dj_message *message) {
 
 /* A verdict with nothing else is a wrapper, unless it heads the lines that tell more. */
 static void weigh_bare_verdict(dj_chunk *chunk, const tally *sum, dj_message *message) {
-    size_t telling = count_telling_words(message->text, sum->verdicts + 2);
+    size_t informative = count_informative_words(message->text, sum->verdicts + 2);
     message->lacks_reason = !dj_str_has_nocase(message->text, "error") && !dj_str_has(message->text, "fatal") &&
                             !dj_str_has(message->text, "panic");
-    if (telling == sum->verdicts + 1) {
+    if (informative == sum->verdicts + 1) {
         message->weight += TERSE;
-    } else if (telling <= sum->verdicts && message->last > message->first &&
-               count_telling_words(dj_chunk_trimmed(chunk, message->first + 1), 2) > 1) {
+    } else if (informative <= sum->verdicts && message->last > message->first &&
+               count_informative_words(dj_chunk_trimmed(chunk, message->first + 1), 2) > 1) {
         message->text = dj_chunk_trimmed(chunk, ++message->at);
-    } else if (telling <= sum->verdicts) {
+    } else if (informative <= sum->verdicts) {
         message->role = DJ_RULE_WRAPPER;
         message->points_below = dj_str_ends(message->text, ":");
     }

@@ -1,8 +1,15 @@
 #include "diagnose/line_types.h"
+
 #include "base/wordlist.h"
+#include "text/phrase_list.h"
 #include "text/pieces.h"
 
-enum { LABEL_REACH = 300, MIN_OPTIONS = 4 };
+enum { LABEL_REACH = 300, MIN_OPTIONS = 4, LEVEL_REACH = 48 };
+
+/* In data/diagnose/line-phrases.json. */
+extern const dj_phrase_list dj_list_echoed_command_starts, dj_list_certain_passing_test_starts,
+    dj_list_passing_test_starts, dj_list_passing_test_endings, dj_list_progress_starts, dj_list_warning_labels,
+    dj_list_error_labels, dj_list_retry_phrases, dj_list_low_log_levels;
 
 bool dj_is_frame(dj_str text) {
     if (dj_str_starts(text, "at ") || dj_str_starts(text, "from ")) {
@@ -58,9 +65,6 @@ static size_t count_options(dj_str text) {
 }
 
 bool dj_is_echo(dj_str text) {
-    static const char *const starts[] = {"$ ",      "[command]", "##[command]", "##[debug]", "echo ",
-                                         "printf ", "export ",   "if [",        "RUN ",      "Step ",
-                                         "SET ",    "##[group]", "PS ",         NULL};
     size_t pluses = 0;
     while (pluses < text.len && text.ptr[pluses] == '+') {
         pluses++;
@@ -69,132 +73,66 @@ bool dj_is_echo(dj_str text) {
     dj_str word = dj_str_from(text, pluses + 1);
     word = dj_str_slice(word, 0, dj_str_find_char(word, ' '));
     bool is_trace = pluses && (!word.len || !dj_is_upper(word.ptr[0]) || dj_str_has(word, "="));
-    return is_trace || dj_starts_with_any(text, starts) || count_options(text) == MIN_OPTIONS;
+    return is_trace || dj_list_match(&dj_list_echoed_command_starts, text) || count_options(text) == MIN_OPTIONS;
 }
 
 bool dj_starts_as_passing_test(dj_str text) {
-    switch (text.len ? text.ptr[0] : 0) {
-    case '-':
-        return dj_str_starts(text, "--- PASS") || dj_str_starts(text, "--- SKIP");
-    case '=':
-        return dj_str_starts(text, "=== RUN") || dj_str_starts(text, "=== CONT") || dj_str_starts(text, "=== PAUSE") ||
-               dj_str_starts(text, "=== NAME");
-    case '[':
-        return dj_str_starts(text, "[ RUN ") || dj_str_starts(text, "[       OK");
-    default:
-        return dj_str_starts(text, "✓") || dj_str_starts(text, "✔") || dj_str_starts(text, "√");
-    }
+    return dj_list_match(&dj_list_certain_passing_test_starts, text);
 }
 
 static bool ends_as_passing_test(dj_str text) {
-    static const char *const verdicts[] = {"ok", "OK", "[OK]", "PASS", "PASSED", "SKIPPED", "STARTED", "ignored", NULL};
     size_t space = dj_str_find_last_char(text, ' ');
     dj_str last = dj_str_from(text, space + 1);
-    for (const char *const *verdict = verdicts; space != DJ_ABSENT && last.len && *verdict; verdict++) {
-        if (last.ptr[0] == **verdict && dj_str_is(last, *verdict)) {
-            return !dj_str_ends(text, "not ok") && !dj_str_has(text, ": ");
-        }
+    if (space != DJ_ABSENT && dj_list_match(&dj_list_passing_test_endings, last)) {
+        return !dj_str_ends(text, "not ok") && !dj_str_has(text, ": ");
     }
     return dj_str_ends(text, "%]") && !dj_str_has(text, "FAILED") && !dj_str_has(text, "ERROR");
 }
 
 bool dj_is_passing_test(dj_str text) {
-    static const char *const starts[] = {"ok ",       "PASS",    "[+] ",      "SKIP",  "XFAIL", "○",
-                                         "[  PASSED", "Passed ", "# Subtest", "[PASS", "✅",     NULL};
     if (dj_str_starts(text, "Test Case '")) {
         return !dj_str_has(text, "' failed");
     }
-    return dj_starts_as_passing_test(text) || dj_starts_with_any(text, starts) || ends_as_passing_test(text) ||
-           dj_str_has(text, ". skipped");
+    return dj_starts_as_passing_test(text) || dj_list_match(&dj_list_passing_test_starts, text) ||
+           ends_as_passing_test(text) || dj_str_has(text, ". skipped");
 }
 
 bool dj_is_progress(dj_str text) {
-    static const char *const starts[] = {"Compiling ",
-                                         "Building ",
-                                         "Downloading",
-                                         "Downloaded",
-                                         "Installing ",
-                                         "Collecting ",
-                                         "Fetching ",
-                                         "Checking ",
-                                         "checking ",
-                                         "Unpacking ",
-                                         "Setting up",
-                                         "Preparing ",
-                                         "Selecting ",
-                                         "Processing ",
-                                         "Using ",
-                                         "Linking ",
-                                         "Generating ",
-                                         "Copying ",
-                                         "copying ",
-                                         "creating ",
-                                         "Creating ",
-                                         "Running ",
-                                         "running ",
-                                         "Get:",
-                                         "Hit:",
-                                         "Ign",
-                                         "-- ",
-                                         "Requirement already",
-                                         "Removing ",
-                                         "Resolving ",
-                                         "Cloning ",
-                                         "Starting ",
-                                         "Entering ",
-                                         "Leaving ",
-                                         "inflating: ",
-                                         "adding ",
-                                         "Uploading ",
-                                         "Updating ",
-                                         "Loading",
-                                         "Analyzing",
-                                         "Scanning ",
-                                         "Cleaning up",
-                                         "Testing ",
-                                         "Finished ",
-                                         "Done",
-                                         "Successfully",
-                                         "go: downloading",
-                                         "travis_",
-                                         "section_",
-                                         NULL};
     if (dj_str_starts(text, "[")) { /* as "[ 12%] " and "[3/19] " */
         dj_str counter = dj_str_trim_start(dj_str_from(text, 1));
         size_t digits = dj_skip_digits(counter, 0);
         return digits && digits < counter.len && dj_is_one_of(counter.ptr[digits], "%/ ,");
     }
-    return dj_starts_with_any(text, starts);
-}
-
-static size_t first_of(dj_str text, const char *const *words) {
-    size_t first = DJ_ABSENT;
-    for (; *words; words++) {
-        size_t at = dj_str_find(dj_str_slice(text, 0, first), dj_str_of(*words));
-        first = at < first ? at : first;
-    }
-    return first;
+    return dj_list_match(&dj_list_progress_starts, text);
 }
 
 bool dj_is_warning(dj_str text) {
-    static const char *const warnings[] = {"arning:", "arning ", "arning]", "WARN", "warn ", "warn]", "DEPRECAT", NULL};
-    static const char *const errors[] = {"rror:", "rror ", "rror]", "ERROR", "FAIL", "atal", NULL};
     text = dj_str_slice(text, 0, LABEL_REACH);
-    size_t warning = first_of(text, warnings);
-    return dj_str_starts(text, "W: ") ||
-           (warning != DJ_ABSENT && first_of(dj_str_slice(text, 0, warning), errors) == DJ_ABSENT);
+    if (dj_str_starts(text, "W: ")) {
+        return true;
+    }
+    if (!dj_list_match(&dj_list_warning_labels, text)) {
+        return false;
+    }
+    /* The label that comes first decides. Halving finds the shortest start of the text that holds a warning label. */
+    size_t too_short = 0;
+    while (text.len - too_short > 1) {
+        dj_str start = dj_str_slice(text, 0, (too_short + text.len) / 2);
+        if (dj_list_match(&dj_list_warning_labels, start)) {
+            text = start;
+        } else {
+            too_short = start.len;
+        }
+    }
+    return !dj_list_match(&dj_list_error_labels, text);
+}
+
+bool dj_has_low_log_level(dj_str text) {
+    return dj_list_match(&dj_list_low_log_levels, dj_str_slice(text, 0, LEVEL_REACH));
 }
 
 bool dj_is_retry(dj_str text) {
-    static const char *const retries[] = {"etrying", "ill retry", "etry in ", "rying again", "rying next", NULL};
-    static const char *const counts[] = {"ries remaining", "ries left", NULL};
-    static const char *const ignorings[] = {"(ignored)", "...ignoring", NULL};
-    static const char *const attempts[] = {"ttempt 1 ", "ttempt 1/", NULL};
-    /* One search rules out a whole list. */
-    return (dj_str_has(text, "ry") && dj_holds_any(text, retries)) ||
-           (dj_str_has(text, "ries ") && dj_holds_any(text, counts)) ||
-           (dj_str_has(text, "ignor") && dj_holds_any(text, ignorings)) ||
-           (dj_str_has(text, "ttempt 1") && dj_holds_any(text, attempts)) || dj_str_has(text, "alling back");
+    return dj_list_match(&dj_list_retry_phrases, text);
 }
 
 bool dj_read_position(dj_str text, dj_str *file, int64_t *line) {

@@ -18,6 +18,8 @@ bool dj_starts_as_passing_test(dj_str text);
 /* What a healthy build says as it goes. */
 bool dj_is_progress(dj_str text);
 bool dj_is_warning(dj_str text);
+/* INFO, DEBUG and the like. */
+bool dj_has_low_log_level(dj_str text);
 /* Says that the tool will try again, or carry on. */
 bool dj_is_retry(dj_str text);
 

@@ -165,6 +165,7 @@ static dj_table_writer *writer_of(const char *path) {
     } tables[] = {
         {"diagnose/failure-words.json", dj_write_failure_words},
         {"diagnose/ci-markers.json", dj_write_ci_markers},
+        {"diagnose/versions.json", dj_write_environment_names},
     };
     for (size_t i = 0; i < DJ_COUNT(tables); i++) {
         if (dj_str_ends(dj_str_of(path), tables[i].path)) {

@@ -1,6 +1,7 @@
 #include "indexers/rules_tables.h"
 
 #include "diagnose/ci_markers.h"
+#include "diagnose/environment_names.h"
 #include "diagnose/failure_words.h"
 #include "diagnose/json_fields.h"
 #include "indexers/indexer.h"
@@ -101,4 +102,92 @@ dj_status dj_write_ci_markers(const cJSON *file, dj_literals_builder *literals, 
     }
     dj_buf_puts(out, "};\nconst uint32_t dj_ci_marker_count = DJ_COUNT(dj_ci_markers);\n");
     return DJ_OK;
+}
+
+typedef struct {
+    dj_buf *names;
+    dj_buf words;
+    uint32_t count; /* of the names written */
+    uint32_t drive_letter_system;
+    bool filter[DJ_ENVIRONMENT_FILTER_SIZE];
+} environment_tables;
+
+/* The word is a text, or {"word", "only_after"}. */
+static dj_status write_word(environment_tables *tables, const cJSON *word, bool is_home_folder, dj_error *error) {
+    dj_str text = dj_json_str(word, cJSON_IsObject(word) ? "word" : NULL);
+    if (text.len < 2) {
+        return DJ_FAIL(error, DJ_INVALID, "a word must hold 2 bytes or more");
+    }
+    tables->filter[dj_environment_filter_slot(text)] = true;
+    dj_buf_putc(&tables->words, '{');
+    DJ_TRY(dj_write_char_array(&tables->words, text, sizeof dj_environment_words->text, error));
+    DJ_TRY(dj_write_char_array(&tables->words, dj_json_str(word, "only_after"), sizeof dj_environment_words->only_after,
+                               error));
+    dj_buf_printf(&tables->words, "%u, %d},\n", (unsigned)tables->count, is_home_folder);
+    return DJ_OK;
+}
+
+static dj_status write_name(environment_tables *tables, const cJSON *item, bool is_tool, dj_error *error) {
+    static const char *const forms[] = {
+        [DJ_VERSION_DOTTED] = "dotted", [DJ_VERSION_MAJOR] = "major", [DJ_VERSION_YEAR] = "year"};
+    const dj_json_field fields[] = {
+        {"name", dj_json_is_text, "a text", true},
+        {"words", cJSON_IsArray, "a list", true},
+        {"form", dj_json_is_text, "a text", is_tool},
+        {"parts", cJSON_IsNumber, "a number", is_tool},
+        {"home_folder", dj_json_is_text, "a text", false},
+        {"drive_letters", cJSON_IsBool, "true or false", false},
+        {"examples", is_tool ? cJSON_IsObject : cJSON_IsArray, is_tool ? "an object" : "a list", true},
+        {"near_misses", cJSON_IsArray, "a list", true},
+        {0},
+    };
+    size_t form = DJ_VERSION_NONE;
+    int64_t parts = dj_json_int(item, "parts");
+    DJ_TRY(dj_json_check_fields(item, fields, error));
+    DJ_TRY(is_tool ? dj_json_choice(item, "form", forms, DJ_COUNT(forms), &form, error) : DJ_OK);
+    if (is_tool && parts != 1 && parts != 2) {
+        return DJ_FAIL(error, DJ_INVALID, "\"parts\" must be 1 or 2");
+    }
+    if (tables->count == DJ_MAX_ENVIRONMENT_NAMES) {
+        return DJ_FAIL(error, DJ_INVALID, "there are more names than DJ_MAX_ENVIRONMENT_NAMES");
+    }
+    dj_buf_putc(tables->names, '{');
+    DJ_TRY(dj_write_char_array(tables->names, dj_json_str(item, "name"), sizeof dj_environment_names->name, error));
+    dj_buf_printf(tables->names, "%zu, %d},\n", form, (int)parts);
+    DJ_JSON_EACH(word, dj_json_get(item, "words")) {
+        DJ_TRY(write_word(tables, word, false, error));
+    }
+    const cJSON *home_folder = dj_json_get(item, "home_folder");
+    DJ_TRY(home_folder ? write_word(tables, home_folder, true, error) : DJ_OK);
+    tables->drive_letter_system = dj_json_bool(item, "drive_letters") ? tables->count : tables->drive_letter_system;
+    tables->count++;
+    return DJ_OK;
+}
+
+static dj_status write_names(environment_tables *tables, const cJSON *list, bool are_tools, dj_error *error) {
+    DJ_JSON_EACH(item, list) {
+        DJ_TRY(in_item(dj_json_str(item, "name"), write_name(tables, item, are_tools, error), error));
+    }
+    return DJ_OK;
+}
+
+dj_status dj_write_environment_names(const cJSON *file, dj_literals_builder *literals, dj_buf *out, dj_error *error) {
+    environment_tables tables = {.names = out};
+    dj_buf_puts(out,
+                "#include \"diagnose/environment_names.h\"\nconst dj_environment_name dj_environment_names[] = {\n");
+    dj_status status = write_names(&tables, dj_json_get(file, "tools"), true, error);
+    status = status == DJ_OK ? write_names(&tables, dj_json_get(file, "systems"), false, error) : status;
+    dj_buf_puts(out, "};\nconst uint32_t dj_environment_name_count = DJ_COUNT(dj_environment_names);\n"
+                     "const dj_environment_word dj_environment_words[] = {\n");
+    dj_buf_add(out, dj_arena_take(literals->arena, &tables.words));
+    dj_buf_puts(out, "};\nconst uint32_t dj_environment_word_count = DJ_COUNT(dj_environment_words);\n");
+    dj_buf_printf(out, "const uint32_t dj_drive_letter_system = %u;\n", (unsigned)tables.drive_letter_system);
+    dj_buf_puts(out, "const bool dj_environment_filter[DJ_ENVIRONMENT_FILTER_SIZE] = {\n");
+    for (size_t slot = 0; slot < DJ_COUNT(tables.filter); slot++) {
+        if (tables.filter[slot]) {
+            dj_buf_printf(out, "[%zu] = true,\n", slot);
+        }
+    }
+    dj_buf_puts(out, "};\n");
+    return status;
 }

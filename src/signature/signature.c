@@ -4,6 +4,7 @@
 #include "signature/subject.h"
 #include "signature/symbol.h"
 #include "signature/word_hash.h"
+#include "text/phrase_list.h"
 
 enum {
     MOST_BYTES = 64 << 10,
@@ -27,15 +28,11 @@ typedef struct {
 
 typedef DJ_LIST(member) members;
 
-static bool is_frame_or_quotation(dj_str line) {
-    static const char *const openings[] = {"at ", "from ", "File \"", "Traceback ", "stack",  "Stack", "... ",
-                                           "#",   "|",     "-->",     "note: ",     "help: ", "/",     "@"};
-    for (size_t i = 0; i < DJ_COUNT(openings); i++) {
-        if (dj_str_starts(line, openings[i])) {
-            return true;
-        }
-    }
-    return dj_str_starts_nocase(line, "did you mean");
+/* In data/diagnose/signature-phrases.json. */
+extern const dj_phrase_list dj_list_supplement_starts;
+
+static bool is_supplement(dj_str line) {
+    return dj_list_match(&dj_list_supplement_starts, line) || dj_str_starts_nocase(line, "did you mean");
 }
 
 static dj_str after_first_line(dj_str message) {
@@ -61,7 +58,7 @@ static void add_continuation(dj_word_hash *words, dj_str message, size_t wanted,
     message = after_first_line(message);
     dj_str line;
     while (wanted && words->distinctive < enough && dj_str_next_line(&message, &line)) {
-        if (!is_frame_or_quotation(dj_str_trim(line))) {
+        if (!is_supplement(dj_str_trim(line))) {
             size_t count = words->count;
             add_line(words, line);
             wanted -= words->count > count;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/wordlist.h"
+#include "text/phrase_list.h"
 
 enum {
     SENTENCE_WORDS = 3,  /* telling words that make a sentence enough by itself */
@@ -14,41 +15,8 @@ enum {
     SHORTEST_RARE_NAME = 6,
 };
 
-/* Severities depend on the wrapper, and the rest belong to dates and measurements. */
-static const char ignored_words[] = "error err fatal warning warn info mon tue wed thu fri sat sun jan feb mar apr "
-                                    "may jun jul aug sep oct nov dec am pm utc gmt ms sec secs seconds kb mb gb";
-
-/* The words of any error, and of the stock messages of runtimes: "Object reference not set to an instance". Each letter
- * has a list. */
-static const char *const common_words['z' - 'a' + 1] = {
-    "a aborted aborting address after an and any are argument array assert assertion at",
-    "bad be been before being bounds box build but by",
-    ("call called can cannot cast caused check code collection collections command compilation compile compiler core "
-     "correct could crashed current"),
-    "dereference destination dictionary did disposed division does due dumped during",
-    "element elements empty end equal errors exception execution exit exited expect expected",
-    "fail failed failure failures false fault file for format found from function",
-    "generic given got",
-    "has have",
-    "implemented in index input instance internal invalid invocation io is it its",
-    "java",
-    "key killed",
-    "lang left len length line list",
-    "main map memory method",
-    "net nil no non none nonetype not null number",
-    "object occurred of on one operation option or out outside",
-    "panic parse pointer present process properties property",
-    "",
-    "range read reading reference reflection remote request requested result returned right run running runtime",
-    "segmentation sequence server set signal some something source state status step string supported syntax system",
-    "target terminated test tests that the there this thread thrown time timed timeout to token true type",
-    "unable uncaught undefined unexpected unhandled unknown unwrap used util",
-    "valid value",
-    "was went were when while with wrong",
-    "",
-    "",
-    "zero",
-};
+/* In data/diagnose/signature-phrases.json. */
+extern const dj_phrase_list dj_list_ignored_words, dj_list_common_error_words, dj_list_standard_library_names;
 
 size_t dj_quote_length(dj_str text) {
     /* The last three are the first two as UTF-8 read in Windows-1252, and the replacement character. */
@@ -162,24 +130,18 @@ static bool is_number(dj_str word) {
     return dj_is_digit(word.ptr[0]) || (word.len > 1 && word.ptr[0] == 'v' && dj_is_digit(word.ptr[1]));
 }
 
-static bool is_common(dj_str word) {
-    return dj_is_alpha(word.ptr[0]) && dj_is_listed(word, common_words[dj_to_lower(word.ptr[0]) - 'a']);
-}
-
 static bool is_distinctive(dj_str word) {
-    return word.len > 1 && !is_common(word) && !dj_str_ends(word, "Error") && !dj_str_ends(word, "Exception");
+    return word.len > 1 && !dj_list_match(&dj_list_common_error_words, word) && !dj_str_ends(word, "Error") &&
+           !dj_str_ends(word, "Exception");
 }
 
 static bool is_rare_name(dj_str name) {
-    static const char library_names[] =
-        "basic_string basic_ostream char_traits shared_ptr unique_ptr size_type value_type "
-        "static_cast const_iterator string_view __cxx11 initializer_list __attribute__";
     size_t humps = 0;
     for (size_t i = 1; i < name.len; i++) {
         humps += dj_is_upper(name.ptr[i]) && dj_is_lower(name.ptr[i - 1]);
     }
     return name.len >= SHORTEST_RARE_NAME && (humps >= 2 || dj_str_has(name, "_")) && is_distinctive(name) &&
-           !dj_str_ends(name, "_t") && !dj_is_listed(name, library_names);
+           !dj_str_ends(name, "_t") && !dj_list_match(&dj_list_standard_library_names, name);
 }
 
 bool dj_has_rare_name(dj_str text) {
@@ -200,7 +162,7 @@ static void add_byte(dj_word_hash *words, char c) {
 }
 
 static void add_word(dj_word_hash *words, dj_str word, unsigned flags) {
-    bool incidental = is_number(word) || dj_is_listed(word, ignored_words);
+    bool incidental = is_number(word) || dj_list_match(&dj_list_ignored_words, word);
     if ((is_generated(word) && !(flags & DJ_HASH_KEEP_HASHES)) || (incidental && !(flags & DJ_HASH_KEEP_NUMBERS))) {
         return;
     }

@@ -1,8 +1,13 @@
 /* Runs the examples and near misses in data/diagnose. */
 #include "diagnose/ci_steps.h"
+#include "diagnose/environment.h"
 #include "diagnose/failure_words.h"
+#include "diagnose/line_types.h"
+#include "signature/signature.h"
+#include "signature/word_hash.h"
 #include "support/check.h"
 #include "support/diagnosing.h"
+#include "text/phrase_list.h"
 
 static dj_rules *rules;
 
@@ -104,10 +109,176 @@ static void ci_markers(void **state) {
     cJSON_Delete(file);
 }
 
+/* The value that the text gives for a name such as "CUDA" or "OS", or for any name if it is empty. */
+static dj_str environment_value(dj_arena *arena, dj_str text, dj_str name) {
+    dj_pairs found = {0};
+    dj_environment_read(arena, text, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        if (!name.len || dj_str_equal(found.items[i].key, name)) {
+            return found.items[i].value;
+        }
+    }
+    return DJ_STR("");
+}
+
+static void tools_and_systems(void **state) {
+    (void)state;
+    cJSON *file = read_data("versions.json");
+    dj_arena arena = {0};
+    DJ_JSON_EACH(tool, dj_json_get(file, "tools")) {
+        dj_str name = dj_json_str(tool, "name");
+        DJ_JSON_EACH(example, texts_of(tool, "examples")) {
+            assert_str(environment_value(&arena, dj_str_of(example->string), name), example->valuestring);
+        }
+        DJ_JSON_EACH(text, texts_of(tool, "near_misses")) {
+            assert_str(environment_value(&arena, dj_json_str(text, NULL), name), "");
+        }
+    }
+    DJ_JSON_EACH(system, dj_json_get(file, "systems")) {
+        const char *name = dj_json_str(system, "name").ptr;
+        DJ_JSON_EACH(text, texts_of(system, "examples")) {
+            assert_str(environment_value(&arena, dj_json_str(text, NULL), DJ_STR("OS")), name);
+        }
+        DJ_JSON_EACH(text, texts_of(system, "near_misses")) {
+            assert_str_lacks(environment_value(&arena, dj_json_str(text, NULL), DJ_STR("OS")), name);
+        }
+    }
+    dj_arena_free(&arena);
+    cJSON_Delete(file);
+}
+
+extern const dj_phrase_list dj_list_error_labels, dj_list_cascading_tools, dj_list_header_extensions;
+
+static bool is_error(dj_str text) {
+    return dj_list_match(&dj_list_error_labels, text) && !dj_is_warning(text);
+}
+
+static bool is_cascading_tool(dj_str text) {
+    return dj_list_match(&dj_list_cascading_tools, text);
+}
+
+static bool is_header(dj_str text) {
+    return dj_list_match(&dj_list_header_extensions, text);
+}
+
+static bool has_outcome(dj_str text, dj_outcome outcome) {
+    dj_buf log = {0};
+    dj_buf_printf(&log, "%.*s\nCommand exited with code 1\n", DJ_FMT(text));
+    dj_diagnosis diagnosis = diagnose_text(rules, dj_buf_str(&log), (dj_diagnose_options){0});
+    bool has = diagnosis.outcome == outcome;
+    dj_diagnosis_free(&diagnosis);
+    dj_buf_free(&log);
+    return has;
+}
+
+static bool is_wrapper(dj_str text) {
+    return has_outcome(text, DJ_OUTCOME_WRAPPERS);
+}
+
+static bool is_cause(dj_str text) {
+    return has_outcome(text, DJ_OUTCOME_CAUSE);
+}
+
+static dj_word_hash hash_of(dj_str text) {
+    dj_word_hash words = {0};
+    dj_word_hash_add(&words, text, 0);
+    return words;
+}
+
+static bool hashes_to_nothing(dj_str text) {
+    return hash_of(text).count == 0;
+}
+
+static bool is_vague(dj_str text) {
+    return hash_of(text).distinctive == 0;
+}
+
+static bool has_no_rare_name(dj_str text) {
+    return !dj_has_rare_name(text);
+}
+
+static bool is_left_out_of_fingerprint(dj_str text) {
+    dj_arena arena = {0};
+    dj_signature_input alone = {.message = DJ_STR("assertion failed")};
+    dj_signature_input followed = {.message = dj_arena_printf(&arena, "assertion failed\n%.*s", DJ_FMT(text))};
+    bool is_same = dj_signature_of(&arena, &alone).fingerprint == dj_signature_of(&arena, &followed).fingerprint;
+    dj_arena_free(&arena);
+    return is_same;
+}
+
+static bool names_environment(dj_str text) {
+    dj_arena arena = {0};
+    bool does = environment_value(&arena, text, DJ_STR("")).len > 0;
+    dj_arena_free(&arena);
+    return does;
+}
+
+static bool names_no_environment(dj_str text) {
+    return !names_environment(text);
+}
+
+/* What each list decides: true for its examples, and false for its near misses. */
+static const struct {
+    const char *list;
+    bool (*holds)(dj_str text);
+} decisions[] = {
+    {"echoed_command_starts", dj_is_echo},
+    {"certain_passing_test_starts", dj_starts_as_passing_test},
+    {"passing_test_starts", dj_is_passing_test},
+    {"passing_test_endings", dj_is_passing_test},
+    {"progress_starts", dj_is_progress},
+    {"warning_labels", dj_is_warning},
+    {"error_labels", is_error},
+    {"retry_phrases", dj_is_retry},
+    {"low_log_levels", dj_has_low_log_level},
+    {"summary_words", is_wrapper},
+    {"numbered_things", is_cause},
+    {"cascading_tools", is_cascading_tool},
+    {"header_extensions", is_header},
+    {"ignored_words", hashes_to_nothing},
+    {"common_error_words", is_vague},
+    {"standard_library_names", has_no_rare_name},
+    {"supplement_starts", is_left_out_of_fingerprint},
+    {"words_before_versions", names_environment},
+    {"signs_before_requirements", names_no_environment},
+    {"signs_after_requirements", names_no_environment},
+};
+
+static void check_decision(const cJSON *list, const char *key, bool expected) {
+    size_t i = 0;
+    while (i + 1 < DJ_COUNT(decisions) && strcmp(decisions[i].list, list->string) != 0) {
+        i++;
+    }
+    assert_string_equal(decisions[i].list, list->string);
+    DJ_JSON_EACH(text, texts_of(list, key)) {
+        if (decisions[i].holds(dj_json_str(text, NULL)) != expected) {
+            fail_msg("%s is wrong about one of its %s: %s", list->string, key, text->valuestring);
+        }
+    }
+}
+
+static void phrase_lists(void **state) {
+    (void)state;
+    static const char *const names[] = {"line-phrases.json", "signature-phrases.json", "version-phrases.json"};
+    size_t count = 0;
+    for (size_t i = 0; i < DJ_COUNT(names); i++) {
+        cJSON *file = read_data(names[i]);
+        DJ_JSON_EACH(list, file) {
+            check_decision(list, "examples", true);
+            check_decision(list, "near_misses", false);
+            count++;
+        }
+        cJSON_Delete(file);
+    }
+    assert_int_equal(count, DJ_COUNT(decisions));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(failure_words),
         cmocka_unit_test(ci_markers),
+        cmocka_unit_test(tools_and_systems),
+        cmocka_unit_test(phrase_lists),
     };
     return cmocka_run_group_tests(tests, set_up, close_rules);
 }
