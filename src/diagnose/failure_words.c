@@ -5,6 +5,7 @@
 #include "diagnose/rule_matching.h"
 #include "text/phrase_list.h"
 #include "text/pieces.h"
+#include "text/stack_frame.h"
 
 /* In data/diagnose/line-phrases.json. */
 extern const dj_phrase_list dj_list_summary_words, dj_list_numbered_things;
@@ -223,8 +224,8 @@ bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, 
     dj_str text = view->trimmed;
     tally sum = tally_words(text, hits);
     bool is_closing = chunk->marks[index] & DJ_MARK_FINAL_OUTPUT;
-    if (!text.len || (!sum.best && !sum.counts_failures && !view->bare.is_error && !is_closing) || dj_is_frame(text) ||
-        dj_is_note(text)) {
+    if (!text.len || (!sum.best && !sum.counts_failures && !view->bare.is_error && !is_closing) ||
+        dj_is_stack_frame(text) || dj_is_note(text)) {
         return false;
     }
     uint32_t at = (uint32_t)index;

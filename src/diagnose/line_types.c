@@ -11,21 +11,6 @@ extern const dj_phrase_list dj_list_echoed_command_starts, dj_list_certain_passi
     dj_list_passing_test_starts, dj_list_passing_test_endings, dj_list_progress_starts, dj_list_warning_labels,
     dj_list_error_labels, dj_list_retry_phrases, dj_list_low_log_levels;
 
-bool dj_is_frame(dj_str text) {
-    if (dj_str_starts(text, "at ") || dj_str_starts(text, "from ")) {
-        char last = text.ptr[text.len - 1];
-        return last == ')' || last == ']' || last == '\'' || last == ',' || last == '{' || last == '>' ||
-               dj_is_digit(last) || last == ':';
-    }
-    if (dj_str_starts(text, "#")) {
-        return dj_str_starts(dj_str_trim_start(dj_str_from(text, dj_skip_digits(text, 1))), "0x") ||
-               dj_str_starts(dj_str_from(text, dj_skip_digits(text, 1)), " /") || dj_str_starts(text, "# ./");
-    }
-    return (dj_str_starts(text, "... ") && (dj_str_ends(text, " more") || dj_str_ends(text, " omitted"))) ||
-           dj_str_starts(text, "File \"") ||
-           (dj_str_ends(text, "'") && dj_str_has(text, ":in ") && !dj_str_has(text, "': "));
-}
-
 bool dj_is_note(dj_str text) {
     return dj_str_has(dj_str_slice(text, 0, LABEL_REACH), ": note: ");
 }

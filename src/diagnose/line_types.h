@@ -4,7 +4,6 @@
 
 #include "diagnose/chunk.h"
 
-bool dj_is_frame(dj_str text);
 /* A compiler's remark on the message before. */
 bool dj_is_note(dj_str text);
 /* Source code that a message quotes, or the caret under it. */

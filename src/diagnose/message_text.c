@@ -1,8 +1,8 @@
 #include "diagnose/message_text.h"
 
 #include "base/map.h"
-#include "diagnose/line_types.h"
 #include "text/redact.h"
+#include "text/stack_frame.h"
 
 enum { MAX_TEXT_LINES = 24, MAX_FRAMES = 3, MAX_MEMBERS = 2000, MAX_SIGNED_LINES = 12 };
 
@@ -44,7 +44,7 @@ static void add_text(dj_chunk *chunk, const dj_message *message) {
     size_t lines = 0;
     for (size_t i = message->first; i <= message->last && chunk->scratch.len < DJ_MESSAGE_BYTES; i++) {
         const dj_line_view *view = dj_chunk_view(chunk, i);
-        frames = dj_is_frame(view->trimmed) ? frames + 1 : 0;
+        frames = dj_is_stack_frame(view->trimmed) ? frames + 1 : 0;
         bool has_room = lines < MAX_TEXT_LINES && (i > message->at || chunk->scratch.len < DJ_MESSAGE_BYTES / 4);
         if (i == message->at || (view->trimmed.len && frames <= MAX_FRAMES && has_room)) {
             add_line(&chunk->scratch, dj_chunk_without_margin(chunk, message->first, view->bare.text));

@@ -3,6 +3,7 @@
 #include "diagnose/line_types.h"
 #include "diagnose/rule_matching.h"
 #include "text/pieces.h"
+#include "text/stack_frame.h"
 
 enum { MAX_BLOCK_LINES = 400, MAX_NOTE_LINES = 60, MAX_LOOSE_LINES = 3, TRACEBACK_WEIGHT = 65, TOOL_WEIGHT = 80 };
 
@@ -24,8 +25,9 @@ static void adopt_specific_line(dj_chunk *chunk, dj_message *message) {
     for (size_t i = message->first + 1; i <= message->last && !is_specific_cause(message); i++) {
         dj_message inner;
         dj_str text = dj_chunk_trimmed(chunk, i);
-        if (!dj_is_frame(text) && dj_chunk_has_trigger(chunk, i) && !dj_is_note(text) && !dj_is_source(chunk, i) &&
-            dj_rules_apply_to(chunk, i, text, &inner) && inner.role == DJ_RULE_CAUSE && !inner.is_generic) {
+        if (!dj_is_stack_frame(text) && dj_chunk_has_trigger(chunk, i) && !dj_is_note(text) &&
+            !dj_is_source(chunk, i) && dj_rules_apply_to(chunk, i, text, &inner) && inner.role == DJ_RULE_CAUSE &&
+            !inner.is_generic) {
             dj_message_adopt(message, &inner);
         }
     }
@@ -55,10 +57,10 @@ static size_t skip_python_frames(dj_chunk *chunk, size_t index, dj_message *mess
     for (size_t i = index + 1, loose = 0; i - index < MAX_BLOCK_LINES && dj_chunk_continues(chunk, i); i++) {
         dj_str text = dj_chunk_trimmed(chunk, i);
         dj_str inner = dj_chunk_body_line(chunk, index, i);
-        bool is_frame = dj_str_starts(text, "File \"");
+        dj_str position = dj_python_frame_position(text);
+        bool is_frame = position.len > 0;
         if (is_frame) {
-            text = dj_str_from(text, strlen("File \""));
-            read_position(message, text, dj_str_find(text, DJ_STR("\", line ")), strlen("\", line "));
+            read_position(message, position, dj_str_find(position, DJ_STR("\", line ")), strlen("\", line "));
         } else if (text.len && is_exception_line(text) && (!dj_is_space(inner.ptr[0]) || dj_str_has(text, "Error: "))) {
             return i;
         } else if (text.len && !dj_is_space(inner.ptr[0]) && !after_frame && ++loose > MAX_LOOSE_LINES) {
@@ -268,7 +270,7 @@ static void take_frames(dj_chunk *chunk, dj_message *message) {
         dj_str text = dj_chunk_trimmed(chunk, i);
         if (dj_str_starts(text, caused_by)) {
             innermost = i;
-        } else if (i > message->last && !dj_is_frame(text)) {
+        } else if (i > message->last && !dj_is_stack_frame(text)) {
             break;
         }
         message->last = i > message->last ? (uint32_t)i : message->last;

@@ -3,6 +3,7 @@
 #include "base/wordlist.h"
 #include "text/phrase_list.h"
 #include "text/prose.h"
+#include "text/stack_frame.h"
 
 enum { SAMPLE = 100, SHORTEST_WRAPPED_LINE = 50, OUTPUT_SAMPLE = 600, LONGEST_COMMAND_NAME = 24 };
 
@@ -72,7 +73,7 @@ static dj_block_type type_of_line(const dj_lexicon *lexicon, dj_str line) {
         return DJ_BLOCK_ITEM;
     }
     dj_str head = dj_str_slice(text, 0, SAMPLE);
-    bool is_frame = dj_str_starts(text, "at ") && (line.ptr < text.ptr || dj_str_has(head, "("));
+    bool is_frame = dj_is_stack_frame(text);
     dj_str first_word = dj_str_slice(head, 0, dj_str_find_char(head, ' '));
     if (is_frame || (shows_failure(head) && !dj_list_match(&dj_list_sentence_openers, first_word))) {
         return DJ_BLOCK_OUTPUT;

@@ -5,6 +5,7 @@
 #include "signature/symbol.h"
 #include "signature/word_hash.h"
 #include "text/phrase_list.h"
+#include "text/stack_frame.h"
 
 enum {
     MOST_BYTES = 64 << 10,
@@ -32,7 +33,8 @@ typedef DJ_LIST(member) members;
 extern const dj_phrase_list dj_list_supplement_starts;
 
 static bool is_supplement(dj_str line) {
-    return dj_list_match(&dj_list_supplement_starts, line) || dj_str_starts_nocase(line, "did you mean");
+    return dj_is_stack_frame(line) || dj_list_match(&dj_list_supplement_starts, line) ||
+           dj_str_starts_nocase(line, "did you mean");
 }
 
 static dj_str after_first_line(dj_str message) {
@@ -81,9 +83,9 @@ static void add_file(dj_word_hash *words, dj_str path) {
 static dj_str first_frame(dj_str message) {
     dj_str line;
     while (dj_str_next_line(&message, &line)) {
-        line = dj_str_clip(dj_str_trim(line), LINE_BYTES);
-        if (dj_str_starts(line, "at ")) {
-            return dj_str_slice(line, strlen("at "), dj_str_find_char(line, '('));
+        dj_str function = dj_frame_function(dj_str_trim(line));
+        if (function.len) {
+            return dj_str_clip(function, LINE_BYTES);
         }
     }
     return DJ_STR("");

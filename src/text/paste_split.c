@@ -2,6 +2,7 @@
 #include "text/phrase_list.h"
 #include "text/prefix.h"
 #include "text/prose.h"
+#include "text/stack_frame.h"
 
 enum { MIN_JOINED = 60, MIN_QUOTED = 16, CONSOLE_PADDING = 8, MAX_PATH = 300, MAX_FOLDER = 40 };
 
@@ -91,13 +92,13 @@ static bool starts_anew(dj_str part, dj_str rest) {
         return true;
     }
     if (last == ':' || last == ']' || last == '-' || last == '|' || last == '>') {
-        return last == ':' && dj_str_starts(rest, "File \"");
+        return last == ':' && dj_python_frame_position(rest).len;
     }
     if (starts_with_position(rest)) {
         return rest.ptr[0] == '/' || rest.ptr[1] == ':' || dj_str_starts(rest, "LINK ") || !ends_inside_path(before);
     }
     return dj_paste_starts_message(rest) ||
-           (dj_str_starts(dj_str_trim_start(part), "File \"") && starts_with_exception(rest));
+           (dj_python_frame_position(dj_str_trim_start(part)).len && starts_with_exception(rest));
 }
 
 void dj_paste_add_split(dj_lines *lines, dj_line line) {
