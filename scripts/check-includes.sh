@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Includes point one way, down the flow in docs/architecture.md. Each folder may include itself and those listed.
+# Checks the layers of docs/architecture.md: which folder may include which, and that only src/os/posix uses POSIX.
 set -euo pipefail
 
-outside="base model kb/kb.h kb/access_tokens.h"
+# Each folder may include itself, os, and what is listed here.
+public_api="base model kb/kb.h kb/access_tokens.h"
 declare -A allowed=(
   [base]="os"
   [os]="base"
@@ -17,14 +18,22 @@ declare -A allowed=(
   [importers]="base model text match/patterns.h"
   [kb]="base model text signature diagnose fixes match known store importers"
   [indexers]="base model text signature diagnose fixes match known"
-  [params]="$outside"
+  [params]="$public_api"
   [http]="base"
   [render]="base text/prose.h"
-  [sync]="$outside http"
-  [remote]="$outside params http"
-  [server]="$outside params"
-  [cli]="$outside params http render sync remote server"
+  [sync]="$public_api http"
+  [remote]="$public_api params http"
+  [server]="$public_api params"
+  [cli]="$public_api params http render sync remote server"
 )
+
+# The headers in angle brackets that every folder may include. Of standard C, signal.h and locale.h are left out,
+# because their useful parts are POSIX. pthread.h and iconv.h count as libraries: MinGW-w64 and MSYS2 supply them.
+standard_c="assert.h ctype.h errno.h float.h inttypes.h limits.h math.h setjmp.h stdalign.h stdarg.h stdatomic.h
+  stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h"
+libraries="archive.h archive_entry.h cJSON.h csv.h curl emmintrin.h expat.h iconv.h immintrin.h microhttpd.h nettle
+  pcre2.h pthread.h uchardet.h xxhash.h zlib.h"
+portable="${standard_c//$'\n'/ } ${libraries//$'\n'/ }"
 
 status=0
 while IFS=: read -r file line text; do
@@ -33,10 +42,17 @@ while IFS=: read -r file line text; do
   header=${text#*[\"<]}
   header=${header%[\">]*}
   list=" $folder os ${allowed[$folder]?no layer is named $folder} "
-  [[ $folder != store ]] || list+="sqlite3.h "
+  advice=""
+  if [[ $header == sqlite3.h ]]; then
+    [[ $folder != store ]] || continue
+  elif [[ $header == os/posix/* || $text =~ include\ *\< ]]; then
+    [[ $file != src/os/posix/* ]] || continue
+    list=" $portable "
+    advice=". Call the system through the headers in src/os, or add a portable library to $0"
+  fi
   if [[ $list != *" ${header%%/*} "* && $list != *" $header "* ]]; then
-    echo "$file:$line: $folder may not include $header" >&2
+    echo "$file:$line: $folder may not include $header$advice" >&2
     status=1
   fi
-done < <(grep -rnE --include='*.[ch]' '^#include ("|<sqlite3\.h>)' src importers)
+done < <(grep -rnE --include='*.[ch]' '^# *include' src importers)
 exit "$status"

@@ -2,16 +2,15 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "os/utf8_locale.h"
 #include "text/libarchive.h"
 
 struct dj_unpacker {
     dj_reader reader;
     struct archive *archive;
-    locale_t names; /* libarchive drops a member's name unless the locale can spell it */
     /* libarchive's gzip filter checks no checksum, and loses the last 64 KiB of a file that is cut short. */
     z_stream gzip;
     int gzip_result;
@@ -138,7 +137,6 @@ static dj_status start(dj_unpacker *unpacker, dj_packing packing, dj_error *erro
         return inflateInit2(&unpacker->gzip, MAX_WBITS + GZIP_HEADER) == Z_OK ? DJ_OK : DJ_FAIL_MEMORY(error);
     }
     DJ_TRY(dj_archive_load(error));
-    unpacker->names = packing == DJ_PACKING_ARCHIVE ? newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL) : NULL;
     unpacker->archive = dj_archive.read_new();
     if (!unpacker->archive) {
         return DJ_FAIL_MEMORY(error);
@@ -176,11 +174,11 @@ dj_status dj_unpacker_next(dj_unpacker *unpacker, dj_member *member, dj_error *e
     struct archive_entry *entry = NULL;
     do {
         DJ_TRY(check_expansion(unpacker->expansion, error));
-        locale_t usual = uselocale(unpacker->names);
+        dj_os_enter_utf8_locale(); /* libarchive drops a member's name unless the locale can spell it */
         int result = dj_archive.read_next_header(unpacker->archive, &entry);
         member->name =
             result == ARCHIVE_OK || result == ARCHIVE_WARN ? dj_str_of(dj_archive.entry_pathname(entry)) : DJ_STR("");
-        uselocale(usual);
+        dj_os_leave_utf8_locale();
         if (result == ARCHIVE_EOF) {
             return DJ_NOT_FOUND;
         }
@@ -203,9 +201,6 @@ void dj_unpacker_close(dj_unpacker *unpacker) {
             dj_archive.read_free(unpacker->archive);
         }
         inflateEnd(&unpacker->gzip);
-        if (unpacker->names) {
-            freelocale(unpacker->names);
-        }
         free(unpacker);
     }
 }

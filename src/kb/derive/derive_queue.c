@@ -2,7 +2,8 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#include "os/machine.h"
 
 enum {
     SLOTS = 128,
@@ -122,8 +123,7 @@ dj_status dj_derive_each(dj_kb *kb, size_t count, const dj_derive_steps *steps, 
     pthread_t workers[MOST_WORKERS];
     size_t started = 0;
     while (started < MOST_WORKERS && (started + 1) * TASKS_FOR_A_THREAD <= count - steps->already_derived &&
-           (long)started + 1 < sysconf(_SC_NPROCESSORS_ONLN) &&
-           pthread_create(&workers[started], NULL, work, tasks) == 0) {
+           started + 1 < dj_os_processor_count() && pthread_create(&workers[started], NULL, work, tasks) == 0) {
         started++;
     }
 

@@ -1,13 +1,12 @@
 #include "kb/access_tokens.h"
 
-#include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/memops.h>
 #include <nettle/sha2.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "kb/handle.h"
+#include "os/machine.h"
 #include "store/token_hashes.h"
 
 /* The prefix lets redaction and secret scanners recognise a token. */
@@ -51,9 +50,7 @@ dj_status dj_kb_token_add(dj_kb *kb, dj_str name, bool can_write, dj_time now, c
     *result = NULL;
     DJ_TRY(check_name(name, error));
     uint8_t random[RANDOM_BYTES];
-    if (getentropy(random, sizeof random) != 0) {
-        return DJ_FAIL(error, DJ_IO, "cannot get random bytes: %s", strerror(errno));
-    }
+    DJ_TRY(dj_os_random_bytes(random, sizeof random, error));
     char secret[sizeof PREFIX + BASE16_ENCODE_LENGTH(RANDOM_BYTES)] = PREFIX;
     base16_encode_update(secret + strlen(PREFIX), sizeof random, random);
     digest hash = digest_of(dj_str_of(secret));
