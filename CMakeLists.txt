@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(DEJAFAIL_WERROR "Treat compiler warnings as errors" OFF)
+option(DEJAFAIL_LINK_LIBRARIES "Link libarchive, libcurl, libmicrohttpd and uchardet, which otherwise load on first use" OFF)
 set(DEJAFAIL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)
@@ -32,7 +33,7 @@ function(dejafail_sources result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# Apart from the core, so that the programs in src/indexers can use it.
+# A library of its own, so that the programs in src/indexers can use it.
 dejafail_sources(base_sources src/base src/os)
 add_library(dejafail_base STATIC ${base_sources})
 target_include_directories(dejafail_base PUBLIC src .)

@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 set(oldest_sqlite 3.35) # for ON CONFLICT DO UPDATE with no column named
 pkg_check_modules(LINKED_LIBS REQUIRED IMPORTED_TARGET sqlite3>=${oldest_sqlite} libcjson libpcre2-8 libxxhash nettle
                   expat zlib)
-# These are loaded on first use (src/base/library.h), so the program takes only their headers.
+# By default these are loaded on first use (src/base/library.h), and the build takes only their headers.
 pkg_check_modules(LOADED_LIBS REQUIRED IMPORTED_TARGET libarchive libcurl libmicrohttpd uchardet)
 find_library(CSV_LIBRARY csv REQUIRED)
 
@@ -12,3 +12,7 @@ add_library(dejafail_libraries INTERFACE)
 target_include_directories(dejafail_libraries INTERFACE ${LOADED_LIBS_INCLUDE_DIRS})
 target_link_libraries(dejafail_libraries INTERFACE PkgConfig::LINKED_LIBS ${CSV_LIBRARY} Threads::Threads
                                                    ${CMAKE_DL_LIBS} m)
+if(DEJAFAIL_LINK_LIBRARIES)
+  target_compile_definitions(dejafail_libraries INTERFACE DJ_LINK_LIBRARIES)
+  target_link_libraries(dejafail_libraries INTERFACE PkgConfig::LOADED_LIBS)
+endif()

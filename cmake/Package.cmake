@@ -40,8 +40,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see the libraries that are loaded on first use, nor which SQLite understands our SQL.
-set(depends "libarchive13 | libarchive13t64" "libcurl4 | libcurl4t64" "libmicrohttpd12 | libmicrohttpd12t64"
-            "libsqlite3-0 (>= ${oldest_sqlite})")
+set(depends "libsqlite3-0 (>= ${oldest_sqlite})")
+if(NOT DEJAFAIL_LINK_LIBRARIES)
+  list(APPEND depends "libarchive13 | libarchive13t64" "libcurl4 | libcurl4t64" "libmicrohttpd12 | libmicrohttpd12t64"
+       libuchardet0)
+endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 include(CPack)

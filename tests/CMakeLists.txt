@@ -22,12 +22,14 @@ target_link_options(dejafail_faulty PRIVATE LINKER:--wrap=malloc,--wrap=calloc,-
 find_program(PYTEST NAMES pytest-3 pytest)
 if(PYTEST)
   file(GLOB e2e_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" e2e/test_*.py)
+  set(environment "DEJAFAIL_EXE=$<TARGET_FILE:dejafail>" "DEJAFAIL_SANITIZE=${DEJAFAIL_SANITIZE}"
+                  "DEJAFAIL_LINK_LIBRARIES=$<BOOL:${DEJAFAIL_LINK_LIBRARIES}>")
   foreach(source IN LISTS e2e_tests)
     string(REGEX REPLACE "/test_(.*)\\.py$" "_\\1" name "${source}")
     add_test(NAME ${name} COMMAND "${PYTEST}" -q -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
     set_tests_properties(${name} PROPERTIES LABELS e2e TIMEOUT 1500
                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in " # pytest's last line, if nothing else ran
-                         ENVIRONMENT "DEJAFAIL_EXE=$<TARGET_FILE:dejafail>;DEJAFAIL_SANITIZE=${DEJAFAIL_SANITIZE}")
+                         ENVIRONMENT "${environment}")
   endforeach()
 endif()
 

@@ -1,6 +1,6 @@
 /*
- * Shared libraries that are loaded on first use. With all that they need in turn, libcurl, libmicrohttpd and libarchive
- * take longer to load than most logs take to explain. Callers go through a table of functions, as in
+ * Shared libraries that are loaded on first use: libcurl, libmicrohttpd, libarchive and uchardet. With their own
+ * dependencies, they take longer to load than most logs take to explain. Callers go through a table of functions, as in
  * dj_curl.easy_init(). With the build option DEJAFAIL_LINK_LIBRARIES, the linker fills the tables instead.
  */
 #ifndef DJ_BASE_LIBRARY_H

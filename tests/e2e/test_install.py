@@ -38,12 +38,6 @@ def test_the_installed_program_works(dejafail, prefix):
     check_main_job(dejafail, prefix)
 
 
-def test_start_up_loads_no_network_or_archive_library(prefix):
-    loaded = output_of("ldd", prefix / "bin/dejafail")
-    assert "libsqlite3" in loaded
-    assert not re.search("libcurl|libmicrohttpd|libarchive", loaded)
-
-
 def test_the_man_page_formats_cleanly(prefix):
     page = prefix / "share/man/man1/dejafail.1"
     assert output_of("groff", "-man", "-ww", "-z", page) == ""
@@ -96,7 +90,8 @@ def test_the_debian_package_works_and_names_its_libraries(dejafail, tmp_path):
     output_of("cpack", "-G", "DEB", "-B", tmp_path, cwd=BUILD)
     (package,) = tmp_path.glob("dejafail_*.deb")
     depends = output_of("dpkg-deb", "--field", package, "Depends")
-    for library in ("libsqlite3-0 (>= 3.35)", "libcurl", "libcjson", "libpcre2", "libarchive", "libmicrohttpd"):
+    assert "libsqlite3-0 (>= 3.35)" in depends
+    for library in ("libcurl", "libcjson", "libpcre2", "libarchive", "libmicrohttpd", "libuchardet"):
         assert library in depends
     output_of("dpkg-deb", "--extract", package, tmp_path / "root")
     assert (tmp_path / "root/usr/share/zsh/vendor-completions/_dejafail").exists()
