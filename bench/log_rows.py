@@ -24,9 +24,11 @@ for path in sys.argv[1:]:
 """
 
 
-def has_consultant() -> bool:
-    probe = [SYSTEM_PYTHON, "-c", CONSULTANT]
-    return Path(SYSTEM_PYTHON).exists() and subprocess.run(probe, capture_output=True, check=False).returncode == 0
+def has_buildlog_consultant() -> bool:
+    import_check = [SYSTEM_PYTHON, "-c", CONSULTANT]
+    return (
+        Path(SYSTEM_PYTHON).exists() and subprocess.run(import_check, capture_output=True, check=False).returncode == 0
+    )
 
 
 def explain(setup: Setup) -> Iterator[Figure]:
@@ -40,7 +42,7 @@ def explain(setup: Setup) -> Iterator[Figure]:
     rounds = [[run(command).cpu for command in commands] for _ in range(ROUNDS)]
     ours, grep = (min(times) for times in zip(*rounds, strict=True))
     yield Figure("explain / grep", f"{ours:.3f} s / {grep:.3f} s; {size}", ours / grep, 3)
-    if has_consultant():
+    if has_buildlog_consultant():
         theirs = run([SYSTEM_PYTHON, "-c", CONSULTANT, *logs]).cpu
         yield Figure(
             "buildlog-consultant / explain", f"{theirs:.1f} s / {ours:.3f} s", theirs / ours, 100, at_least=True

@@ -67,7 +67,7 @@ def shortest_circle(calls: Calls, start: Path) -> list[Path]:
 
 
 def circles(all_calls: Calls) -> Iterator[list[Path]]:
-    """Yields circles, shortest first. Each loses its call with the fewest symbols, so that a tangle is told briefly."""
+    """Yields circles, shortest first. Each then loses its smallest call, so overlapping ones are not all listed."""
     calls = {caller: dict(callees) for caller, callees in all_calls.items()}
     while circle := min(filter(None, (shortest_circle(calls, file) for file in calls)), key=len, default=None):
         yield circle

@@ -30,7 +30,7 @@ def output(*command: str) -> list[str]:
     return subprocess.run(command, capture_output=True, text=True, errors="replace", check=True).stdout.splitlines()
 
 
-def claims() -> Iterator[tuple[str, str, str]]:
+def table_entries() -> Iterator[tuple[str, str, str]]:
     """Yields a package, a name, and the pattern of the name's path."""
     for table in ("libraries", "commands", "python-modules"):
         for row in json.loads((TABLES / f"{table}.json").read_text(encoding="utf-8")):
@@ -50,7 +50,7 @@ def files_by_package() -> dict[str, list[str]]:
     return files
 
 
-def family(package: str) -> Iterator[str]:
+def package_and_dependencies(package: str) -> Iterator[str]:
     """Yields the package, and only then looks up its dependencies, which is slow."""
     yield package
     yield from (line for line in output("apt-cache", "depends", "--recurse", "--important", package) if line[0] != " ")
@@ -58,10 +58,12 @@ def family(package: str) -> Iterator[str]:
 
 def main() -> int:
     files = files_by_package()
-    wanted = list(claims())
+    wanted = list(table_entries())
     wrong = 0
     for package, name, path in wanted:
-        if not any(re.search(path, "\n".join(files[member]), re.MULTILINE) for member in family(package)):
+        if not any(
+            re.search(path, "\n".join(files[member]), re.MULTILINE) for member in package_and_dependencies(package)
+        ):
             print(f"{package} does not supply {name}")
             wrong += 1
     print(f"{len(wanted) - wrong} of {len(wanted)} names found")

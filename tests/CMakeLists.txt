@@ -33,7 +33,7 @@ if(PYTEST)
   endforeach()
 endif()
 
-# Fuzz entries always compile, so that they cannot rot. `./dev fuzz` links them with libFuzzer.
+# Fuzz entries always compile, so that they keep up with the code. `./dev fuzz` links them with libFuzzer.
 file(GLOB fuzz_entries CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source IN LISTS fuzz_entries)
   get_filename_component(name "${source}" NAME_WE)

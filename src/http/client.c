@@ -102,14 +102,14 @@ void dj_http_close(dj_http *http) {
     }
 }
 
-static size_t give_body(char *into, size_t size, size_t count, void *context) {
+static size_t read_request_body(char *into, size_t size, size_t count, void *context) {
     transfer *t = context;
     size_t got = 0;
     t->status = t->request->body->read(t->request->body, into, size * count, &got, t->error);
     return t->status == DJ_OK ? got : CURL_READFUNC_ABORT;
 }
 
-static size_t take_header(const char *bytes, size_t size, size_t count, void *context) {
+static size_t receive_header(const char *bytes, size_t size, size_t count, void *context) {
     transfer *t = context;
     dj_str line = {bytes, size * count};
     if (dj_str_starts(line, "HTTP/")) {
@@ -120,7 +120,7 @@ static size_t take_header(const char *bytes, size_t size, size_t count, void *co
     return t->status == DJ_OK ? line.len : 0;
 }
 
-static size_t take_body(const char *bytes, size_t size, size_t count, void *context) {
+static size_t receive_body(const char *bytes, size_t size, size_t count, void *context) {
     transfer *t = context;
     dj_str piece = {bytes, size * count};
     uint64_t limit = t->request->limit ? t->request->limit : DJ_BUF_DEFAULT_LIMIT;
@@ -159,7 +159,7 @@ static bool list_headers(const dj_http *http, const dj_http_request *request, st
     return ok;
 }
 
-/* Only the options that copy text can fail. */
+/* Only the options that copy text can fail, so only their results are checked. */
 static bool set_options(transfer *t) {
     CURL *curl = t->curl;
     const dj_http_request *request = t->request;
@@ -168,21 +168,21 @@ static bool set_options(transfer *t) {
     dj_curl.easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     dj_curl.easy_setopt(curl, CURLOPT_TIMEOUT_MS, request->time_limit_ms);
 #if LIBCURL_VERSION_NUM >= 0x075700
-    /* Or libcurl would wait past the limit for a name lookup that hangs. */
+    /* Without this, libcurl waits past the time limit for a DNS lookup that hangs. */
     dj_curl.easy_setopt(curl, CURLOPT_QUICK_EXIT, (long)(request->time_limit_ms > 0));
 #endif
     dj_curl.easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     dj_curl.easy_setopt(curl, CURLOPT_LOW_SPEED_TIME,
-                        request->patience ? request->patience : (long)DEFAULT_STALL_SECONDS);
+                        request->stall_seconds ? request->stall_seconds : (long)DEFAULT_STALL_SECONDS);
     dj_curl.easy_setopt(curl, CURLOPT_DISALLOW_USERNAME_IN_URL, (long)request->refuse_login);
-    dj_curl.easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+    dj_curl.easy_setopt(curl, CURLOPT_HEADERFUNCTION, receive_header);
     dj_curl.easy_setopt(curl, CURLOPT_HEADERDATA, t);
-    dj_curl.easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
+    dj_curl.easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive_body);
     dj_curl.easy_setopt(curl, CURLOPT_WRITEDATA, t);
     if (request->body) {
         dj_curl.easy_setopt(curl, CURLOPT_POST, 1L);
         dj_curl.easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
-        dj_curl.easy_setopt(curl, CURLOPT_READFUNCTION, give_body);
+        dj_curl.easy_setopt(curl, CURLOPT_READFUNCTION, read_request_body);
         dj_curl.easy_setopt(curl, CURLOPT_READDATA, t);
         /* A body cannot be read twice, as libcurl would need to if a kept connection turned out to be closed. */
         dj_curl.easy_setopt(curl, CURLOPT_FRESH_CONNECT, 1L);
@@ -192,7 +192,7 @@ static bool set_options(transfer *t) {
 #else
     bool ok = !dj_curl.easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTPS | CURLPROTO_HTTP));
 #endif
-    /* The curl command reads these, but the library does not. */
+    /* The curl command reads these variables, but libcurl does not. */
     dj_str bundle = dj_str_or(dj_os_variable("CURL_CA_BUNDLE"), dj_os_variable("SSL_CERT_FILE"));
     if (bundle.len) {
         ok = ok && !dj_curl.easy_setopt(curl, CURLOPT_CAINFO, bundle.ptr);

@@ -21,9 +21,9 @@ typedef struct {
     dj_reader *body;            /* may be NULL */
     uint64_t body_size;
     bool follow_redirects; /* for a GET; never from https to http */
-    bool refuse_login;     /* in the address, as in https://name:password@host/, or in a redirect */
-    long patience;         /* seconds for which nothing may move; 0 for a minute */
-    long time_limit_ms;    /* for one request and its answer, however steadily they move; 0 for none */
+    bool refuse_login;     /* fail if an address holds a login, as in https://name:password@host/ */
+    long stall_seconds;    /* the request fails after this long with no byte sent or received; 0 for 60 */
+    long time_limit_ms;    /* for one request and its whole answer; 0 for none */
     uint64_t limit;        /* on the response's decoded body; 0 for DJ_BUF_DEFAULT_LIMIT */
     dj_writer *sink;       /* if set, the body of a 2xx response goes here and is not kept */
 } dj_http_request;

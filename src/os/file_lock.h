@@ -1,5 +1,4 @@
-/* An exclusive lock on a file, between processes and between threads. It ends when its holder closes the file or dies.
- */
+/* An exclusive lock on a file, between processes and threads. It ends when its holder closes the file or dies. */
 #ifndef DJ_OS_FILE_LOCK_H
 #define DJ_OS_FILE_LOCK_H
 

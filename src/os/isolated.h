@@ -1,4 +1,4 @@
-/* Calls a function apart from the rest of the program, so that a crash or a hang in it harms nothing else. */
+/* Calls a function in a child process, so that the program survives if it crashes or hangs. */
 #ifndef DJ_OS_ISOLATED_H
 #define DJ_OS_ISOLATED_H
 

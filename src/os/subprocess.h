@@ -1,6 +1,7 @@
 /*
- * Runs one command at a time as if we were not there. It keeps our input, its colours and the signals that we get, and
- * its output goes on to our standard output and error. An observer gets a copy.
+ * Runs one command at a time, so that it behaves as it would without dejafail: it reads our standard input, still
+ * prints colours, and gets the signals sent to us. Its output goes to our standard output and error, and to an
+ * observer.
  */
 #ifndef DJ_OS_SUBPROCESS_H
 #define DJ_OS_SUBPROCESS_H
@@ -9,12 +10,11 @@
 
 /* An implementation embeds this as its first member. */
 typedef struct dj_observer {
-    /* `stream` is DJ_STDOUT or DJ_STDERR. If both lead to one place, everything comes as DJ_STDOUT, in its true order.
-     */
+    /* `stream` is DJ_STDOUT or DJ_STDERR. If both are one file, as after 2>&1, all output comes as DJ_STDOUT. */
     void (*output)(struct dj_observer *self, dj_fd stream, dj_str bytes);
     /* A message for the user, such as "make: command not found". */
     void (*notice)(struct dj_observer *self, const char *message);
-    /* Frees what the observer holds. Only called in a copy of this process that outlives it, to serve a daemon. */
+    /* Frees what the observer holds. Called only in the forked process that forwards a leftover daemon's output. */
     void (*release)(struct dj_observer *self);
 } dj_observer;
 
@@ -23,7 +23,7 @@ typedef struct {
     int signal;       /* the one that killed it, or 0 */
     bool cancelled;   /* killed by Ctrl-C, or because the reader of its output had gone */
     bool mid_line;    /* its standard output did not end with a line feed */
-    bool output_lost; /* some could not be written, and the command was not told */
+    bool output_lost; /* we could not write some of its output, and the command got no error */
 } dj_subprocess_result;
 
 /* `arguments` ends with NULL. If the output cannot be copied, the command replaces this process and runs unobserved. */

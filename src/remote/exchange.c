@@ -50,7 +50,7 @@ dj_status dj_exchange_send(const dj_remote_server *server, const dj_exchange *ex
         .headers = headers,
         .body = exchange->content_type_header ? &body.reader : NULL,
         .body_size = exchange->body->size,
-        .patience = exchange->stores_upload ? UPLOAD_WAIT_SECONDS : 0,
+        .stall_seconds = exchange->stores_upload ? UPLOAD_WAIT_SECONDS : 0,
         .time_limit_ms = server->time_limit_ms,
     };
     cJSON *document = NULL;

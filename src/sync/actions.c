@@ -4,9 +4,10 @@
 #include "sync/paging.h"
 
 enum {
-    LOG_RETENTION =
-        90 * DJ_DAY,            /* GitHub's default for logs: the first sync goes back no further from the newest run */
-    RERUN_WINDOW = 35 * DJ_DAY, /* runs are listed by their start, and may go on or be run again for this long */
+    /* How long GitHub keeps logs by default. The first sync goes back this far from the newest run. */
+    LOG_RETENTION = 90 * DJ_DAY,
+    /* Runs are listed by their start, and may go on or be run again for this long. */
+    RERUN_WINDOW = 35 * DJ_DAY,
 };
 
 typedef struct {
@@ -55,19 +56,19 @@ static dj_status read_list(dj_failed_jobs *jobs, const char *conclusion, dj_str 
     list.from = list.newest > RERUN_WINDOW ? list.newest - RERUN_WINDOW : 0;
     DJ_TRY(dj_read_pages(&list, error));
     /* The cursor stays near enough to an unread run for the next sync to list it. */
-    bool holds_back = oldest_unread && oldest_unread + RERUN_WINDOW < list.newest;
-    return dj_sync_commit(state, cursor, holds_back ? oldest_unread + RERUN_WINDOW : list.newest, error);
+    bool must_relist = oldest_unread && oldest_unread + RERUN_WINDOW < list.newest;
+    return dj_sync_commit(state, cursor, must_relist ? oldest_unread + RERUN_WINDOW : list.newest, error);
 }
 
 dj_status dj_sync_actions(dj_sync_state *state, dj_error *error) {
     dj_failed_jobs jobs = {.state = state};
     DJ_TRY(read_list(&jobs, "failure", DJ_STR("runs"), error));
     DJ_TRY(read_list(&jobs, "timed_out", DJ_STR("timed_out runs"), error));
-    DJ_TRY(read_list(&jobs, "cancelled", DJ_STR("cancelled runs"),
-                     error)); /* a run whose job timed out is listed as cancelled */
-    if (jobs.gone) {
-        dj_rest_say(&state->api, "%zu job %s expired or been deleted", jobs.gone,
-                    jobs.gone == 1 ? "log has" : "logs have");
+    /* GitHub lists a run whose job timed out as cancelled. */
+    DJ_TRY(read_list(&jobs, "cancelled", DJ_STR("cancelled runs"), error));
+    if (jobs.expired_logs) {
+        dj_rest_notify(&state->api, "%zu job %s expired or been deleted", jobs.expired_logs,
+                       jobs.expired_logs == 1 ? "log has" : "logs have");
     }
     return DJ_OK;
 }

@@ -3,14 +3,14 @@
 #include "sync/paging.h"
 
 enum {
-    SHORTEST_TIME_LIMIT = 60, /* timeout-minutes: 1 */
-    MOST_UNANSWERED = 3,      /* then the network is at fault, not one job, and each further try may take a minute */
+    SHORTEST_TIME_LIMIT = 60, /* in seconds: a workflow cannot set timeout-minutes below 1 */
+    MOST_UNANSWERED = 3,      /* requests with no answer before the sync stops: the network is probably down */
 };
 
 typedef struct {
     dj_failed_jobs *jobs;
     const cJSON *run;
-} workflow_run;
+} run_reader;
 
 static void add_meta(dj_arena *arena, dj_occurrence *where, const char *key, dj_str value) {
     if (value.len) {
@@ -38,7 +38,7 @@ static dj_status store_log(dj_sync_state *state, const cJSON *run, const cJSON *
     return status;
 }
 
-/* Lets the sync go on past a request that keeps failing, unless all the others would fail too. */
+/* Leaves a request that keeps failing for the next sync. A rate limit or a dead network still ends this one. */
 static dj_status postpone(dj_failed_jobs *jobs, const char *what, const cJSON *item, dj_status status,
                           dj_error *error) {
     const dj_rest *api = &jobs->state->api;
@@ -51,7 +51,8 @@ static dj_status postpone(dj_failed_jobs *jobs, const char *what, const cJSON *i
         return status;
     }
     jobs->postponed++;
-    dj_rest_say(api, "%s %lld is left for the next sync: %s", what, (long long)dj_json_int(item, "id"), error->message);
+    dj_rest_notify(api, "%s %lld is left for the next sync: %s", what, (long long)dj_json_int(item, "id"),
+                   error->message);
     return DJ_OK;
 }
 
@@ -75,7 +76,7 @@ static dj_status find_time_out(dj_paged_list *list, const dj_rest_page *page, co
 static dj_status ask_for_time_out(dj_failed_jobs *jobs, const cJSON *job, dj_str *time_out, dj_error *error) {
     dj_sync_state *state = jobs->state;
     dj_time started = dj_json_time(job, "started_at");
-    if (jobs->annotations_hidden || dj_json_time(job, "completed_at") - started < SHORTEST_TIME_LIMIT) {
+    if (jobs->annotations_forbidden || dj_json_time(job, "completed_at") - started < SHORTEST_TIME_LIMIT) {
         return DJ_OK;
     }
     int64_t check = 0;
@@ -87,16 +88,16 @@ static dj_status ask_for_time_out(dj_failed_jobs *jobs, const cJSON *job, dj_str
         dj_arena_printf(&state->arena, "%s/check-runs/%lld/annotations?per_page=100", state->url.ptr, (long long)check);
     dj_status status = dj_read_pages(&list, error);
     if (status == DJ_INVALID && state->api.last_status == 403) {
-        jobs->annotations_hidden = true;
-        dj_rest_say(&state->api, "timed-out jobs are left out: the token may not read Checks, and only those tell a "
-                                 "time-out from a cancellation. With one that may, sync again with --full");
+        jobs->annotations_forbidden = true;
+        dj_rest_notify(&state->api, "timed-out jobs are left out: the token may not read Checks, and only those tell a "
+                                    "time-out from a cancellation. With one that may, sync again with --full");
         return DJ_OK;
     }
     return status == DJ_NOT_FOUND ? DJ_OK : status;
 }
 
-static dj_status read_log(const workflow_run *owner, const cJSON *job, dj_str time_out, dj_error *error) {
-    dj_sync_state *state = owner->jobs->state;
+static dj_status read_log(const run_reader *reader, const cJSON *job, dj_str time_out, dj_error *error) {
+    dj_sync_state *state = reader->jobs->state;
     long long id = dj_json_int(job, "id");
     dj_str url = dj_arena_printf(&state->arena, "%s/actions/jobs/%lld/logs", state->url.ptr, id);
     DJ_TRY(dj_arena_check(&state->arena, error));
@@ -112,38 +113,38 @@ static dj_status read_log(const workflow_run *owner, const cJSON *job, dj_str ti
     }
     bool is_unusable = status == DJ_TOO_LARGE;
     if (status == DJ_OK) {
-        owner->jobs->unanswered = 0;
-        status = store_log(state, owner->run, job, dj_buf_str(&response.body), error);
+        reader->jobs->unanswered = 0;
+        status = store_log(state, reader->run, job, dj_buf_str(&response.body), error);
         is_unusable = status == DJ_INVALID && !dj_kb_import_broken(state->import);
     }
     dj_http_response_free(&response);
     if (is_unusable) {
-        dj_rest_say(&state->api, "job %lld is left out: %s", id, error->message);
+        dj_rest_notify(&state->api, "job %lld is left out: %s", id, error->message);
     }
-    owner->jobs->gone += status == DJ_NOT_FOUND;
+    reader->jobs->expired_logs += status == DJ_NOT_FOUND;
     return is_unusable || status == DJ_NOT_FOUND ? DJ_OK : status;
 }
 
-static dj_status read_job(const workflow_run *owner, const cJSON *job, dj_error *error) {
+static dj_status read_job(const run_reader *reader, const cJSON *job, dj_error *error) {
     dj_str conclusion = dj_json_str(job, "conclusion");
     dj_str time_out = {0};
-    DJ_TRY(dj_str_is(conclusion, "cancelled") ? ask_for_time_out(owner->jobs, job, &time_out, error) : DJ_OK);
+    DJ_TRY(dj_str_is(conclusion, "cancelled") ? ask_for_time_out(reader->jobs, job, &time_out, error) : DJ_OK);
     bool failed = time_out.len || dj_str_is(conclusion, "failure") || dj_str_is(conclusion, "timed_out");
-    return failed ? read_log(owner, job, time_out, error) : DJ_OK;
+    return failed ? read_log(reader, job, time_out, error) : DJ_OK;
 }
 
 static dj_status read_page(dj_paged_list *list, const dj_rest_page *page, const cJSON *listed, dj_error *error) {
     (void)page;
-    const workflow_run *owner = list->context;
+    const run_reader *reader = list->context;
     DJ_JSON_EACH(job, listed) {
-        DJ_TRY(postpone(owner->jobs, "job", job, read_job(owner, job, error), error));
+        DJ_TRY(postpone(reader->jobs, "job", job, read_job(reader, job, error), error));
     }
     return DJ_OK;
 }
 
 dj_status dj_failed_jobs_read(dj_failed_jobs *jobs, const cJSON *run, dj_error *error) {
     dj_sync_state *state = jobs->state;
-    dj_paged_list list = {.state = state, .key = "jobs", .visit = read_page, .context = &(workflow_run){jobs, run}};
+    dj_paged_list list = {.state = state, .key = "jobs", .visit = read_page, .context = &(run_reader){jobs, run}};
     list.url = dj_arena_printf(&state->arena, "%s/actions/runs/%lld/jobs?filter=all&per_page=100", state->url.ptr,
                                (long long)dj_json_int(run, "id"));
     dj_status status = dj_read_pages(&list, error);

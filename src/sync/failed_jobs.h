@@ -7,13 +7,14 @@
 /* Counts over a whole sync. Start from {.state}. */
 typedef struct {
     dj_sync_state *state;
-    size_t gone;       /* logs that have expired */
+    size_t expired_logs;
     size_t postponed;  /* requests that kept failing */
-    size_t unanswered; /* of those, the ones with no answer at all since a log last came */
-    bool annotations_hidden;
+    size_t unanswered; /* postponed requests that got no HTTP answer, since the last log was fetched */
+    bool annotations_forbidden;
 } dj_failed_jobs;
 
-/* Imports their logs. If `postponed` has grown, some are missing and the run must be read again. */
+/* Imports the logs of the run's failed jobs. If `postponed` has grown, some are missing and the run must be read again.
+ */
 dj_status dj_failed_jobs_read(dj_failed_jobs *jobs, const cJSON *run, dj_error *error);
 
 #endif

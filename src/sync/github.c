@@ -63,10 +63,10 @@ static dj_status choose_project_name(dj_sync_state *state, dj_error *error) {
     }
     dj_str asked = state->api.options->repository;
     if (!dj_str_equal_nocase(state->project, state->name)) {
-        dj_rest_say(&state->api, "%s is now %s; its reports stay in the project %s", state->project.ptr,
-                    state->name.ptr, state->project.ptr);
+        dj_rest_notify(&state->api, "%s is now %s; its reports stay in the project %s", state->project.ptr,
+                       state->name.ptr, state->project.ptr);
     } else if (!dj_str_equal_nocase(asked, state->name)) {
-        dj_rest_say(&state->api, "%.*s is now %s", DJ_FMT(asked), state->name.ptr);
+        dj_rest_notify(&state->api, "%.*s is now %s", DJ_FMT(asked), state->name.ptr);
     }
     return DJ_OK;
 }
@@ -81,7 +81,7 @@ static dj_status run(dj_sync_state *state, dj_error *error) {
                        options->api_url, options->token[0] ? "give the token access to it" : "put a token in GH_TOKEN");
     }
     if (status == DJ_NOT_FOUND) {
-        dj_rest_say(&state->api, "the repository's issues are switched off or hidden: %s", error->message);
+        dj_rest_notify(&state->api, "the repository's issues are switched off or hidden: %s", error->message);
         status = options->actions ? DJ_OK : DJ_FAIL(error, status, "there are no issues to fetch. Try --actions");
     }
     return status == DJ_OK && options->actions ? dj_sync_actions(state, error) : status;

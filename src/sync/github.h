@@ -8,10 +8,10 @@ typedef struct {
     const char *api_url;
     const char *token; /* empty for none */
     dj_str repository; /* OWNER/REPO */
-    dj_strs labels;    /* any one suffices; none means every issue */
+    dj_strs labels;    /* fetch the issues that have any of these; empty for all issues */
     bool actions;
     bool full; /* start from the beginning, whatever earlier runs fetched */
-    /* Told of waits, renames and logs that are gone. */
+    /* Receives messages for the user, about waits, renamed repositories and expired logs. */
     void (*notice)(void *context, const char *message);
     void *notice_context;
 } dj_github_options;

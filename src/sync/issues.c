@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "sync/paging.h"
 
-/* A change may reach GitHub's lists a little after its own time, so each run starts this long before the last ended. */
+/* GitHub's lists may show a change late, so each sync starts this long before the last one ended. */
 enum { OVERLAP_SECONDS = 60 };
 
 typedef struct {
@@ -63,7 +63,10 @@ static dj_status read_list_of_issue(dj_paged_list list, const cJSON *issue, cons
     return status == DJ_NOT_FOUND ? DJ_OK : status;
 }
 
-/* With --label, each thread is fetched by itself: the list lacks pull requests, and an old issue may be new to it. */
+/*
+ * With --label, each issue's comments and timeline are fetched separately. The labelled list lacks the pull requests
+ * that closed its issues, and an issue that has just got the label has comments from before the cursor.
+ */
 static dj_status read_thread(dj_sync_state *state, dj_map *threads, const cJSON *issue, dj_error *error) {
     int64_t *read_at = dj_map_put(threads, (uint64_t)dj_json_int(issue, "number"));
     if (!read_at) {
@@ -120,7 +123,7 @@ static dj_status sync_labels(dj_sync_state *state, const dj_strs *labels, dj_err
         list_sync sync = {dj_arena_printf(&state->arena, "label %.*s", DJ_FMT(labels->items[i])), 0, &threads};
         status = read_changes(state, &sync, dj_arena_take(&state->arena, &query), &reached, error);
         if (status == DJ_OK && !reached) {
-            dj_rest_say(&state->api, "no issue has the label '%.*s'", DJ_FMT(labels->items[i]));
+            dj_rest_notify(&state->api, "no issue has the label '%.*s'", DJ_FMT(labels->items[i]));
         }
     }
     dj_map_free(&threads);
@@ -133,7 +136,7 @@ dj_status dj_sync_issues(dj_sync_state *state, dj_error *error) {
     }
     dj_time reached = 0;
     DJ_TRY(read_changes(state, &(list_sync){.cursor = DJ_STR("issues")}, DJ_STR("issues?state=all&"), &reached, error));
-    /* A comment on an issue that was opened just now is skipped, so the cursor must not pass the issues' own. */
+    /* Comments on issues that are not stored yet are skipped, so their cursor must not pass that of the issues. */
     list_sync comments = {.cursor = DJ_STR("comments"), .cursor_limit = reached};
     return reached ? read_changes(state, &comments, DJ_STR("issues/comments?"), &reached, error) : DJ_OK;
 }

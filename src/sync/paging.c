@@ -36,12 +36,12 @@ static void write_query(const dj_paged_list *list, dj_buf *url) {
 
 /* Moves the range past the page, keeping its last second, which the next page may share. False if it cannot move. */
 static bool narrow_range(dj_paged_list *list, time_span page) {
-    bool obeys_range = page.oldest && page.oldest >= list->from && (!list->to || page.newest <= list->to);
-    if (obeys_range && !list->newest_first && page.newest - 1 > list->from) {
+    bool is_in_range = page.oldest && page.oldest >= list->from && (!list->to || page.newest <= list->to);
+    if (is_in_range && !list->newest_first && page.newest - 1 > list->from) {
         list->from = page.newest - 1;
         return true;
     }
-    if (obeys_range && list->newest_first && (!list->to || page.oldest < list->to)) {
+    if (is_in_range && list->newest_first && (!list->to || page.oldest < list->to)) {
         list->to = page.oldest;
         return true;
     }

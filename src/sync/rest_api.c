@@ -6,15 +6,15 @@
 #include "os/clock.h"
 
 enum {
-    MOST_RETRIES = 5,       /* 31 seconds of waiting in all */
-    MOST_FIRST_RETRIES = 1, /* a server that has never answered is more likely mistyped than busy */
-    MOST_LIMIT_WAITS = 6,   /* for one request; GitHub may ban a client that never gives up */
-    FIRST_SECONDARY_WAIT = 60,
+    MOST_RETRIES = 5,          /* 31 seconds of waiting in all */
+    MOST_FIRST_RETRIES = 1,    /* a server that has never answered is more likely mistyped than busy */
+    MOST_LIMIT_WAITS = 6,      /* for one request; GitHub may ban a client that never gives up */
+    FIRST_SECONDARY_WAIT = 60, /* seconds, for a rate limit that gives no time; it doubles with each wait */
     LONGEST_WAIT = 2 * 60 * 60,
     LONGEST_QUOTE = 200,
 };
 
-void dj_rest_say(const dj_rest *api, const char *format, ...) {
+void dj_rest_notify(const dj_rest *api, const char *format, ...) {
     dj_error line;
     va_list arguments;
     va_start(arguments, format);
@@ -55,7 +55,7 @@ static int64_t rate_limit_wait(const dj_http_response *response, unsigned waits)
 
 static void wait_for(const dj_rest *api, const char *reason, int64_t seconds) {
     unsigned wait = seconds < 1 ? 1 : seconds > LONGEST_WAIT ? LONGEST_WAIT : (unsigned)seconds;
-    dj_rest_say(api, "%s; waiting %u %s", reason, wait < 120 ? wait : (wait + 59) / 60, wait < 120 ? "s" : "min");
+    dj_rest_notify(api, "%s; waiting %u %s", reason, wait < 120 ? wait : (wait + 59) / 60, wait < 120 ? "s" : "min");
     dj_os_sleep_ms((int64_t)wait * 1000);
 }
 
@@ -70,7 +70,7 @@ static const char *advice_for(const dj_rest *api, long status) {
     return "";
 }
 
-/* Quotes the server's own message, unless it would give the token away. */
+/* Quotes the server's own message, unless it contains the token. */
 static dj_status describe_refusal(const dj_rest *api, const dj_http_response *response, dj_error *error) {
     cJSON *document = NULL;
     dj_json_parse(dj_buf_str(&response->body), &document, error);
@@ -86,7 +86,10 @@ static dj_status describe_refusal(const dj_rest *api, const dj_http_response *re
     return response->status >= 500 || response->status == 408 ? DJ_IO : DJ_INVALID;
 }
 
-/* cJSON refuses a whole page for one lone surrogate. Sync reads only names and dates here, so it spoils each \uDxxx. */
+/*
+ * cJSON refuses a whole page for one lone surrogate, so a second try turns each \uDxxx into \uExxx. That is harmless:
+ * this document supplies only names and dates, and the importer gets the original bytes.
+ */
 static dj_status parse_page(dj_str body, cJSON **document, dj_error *error) {
     dj_status status = dj_json_parse(body, document, error);
     if (status != DJ_INVALID) {

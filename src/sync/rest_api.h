@@ -9,7 +9,7 @@ typedef struct {
     const dj_github_options *options;
     dj_http *http;
     bool has_answered;
-    bool has_given_up; /* on a request, so later ones get fewer retries */
+    bool has_given_up; /* a request has used up its retries, so later ones get fewer */
     long last_status;  /* of HTTP; 0 if the last request had no answer */
 } dj_rest;
 
@@ -24,6 +24,6 @@ typedef struct {
 dj_status dj_rest_get_page(dj_rest *api, const char *url, dj_rest_page *page, dj_error *error);
 dj_status dj_rest_get_text(dj_rest *api, const char *url, dj_http_response *response, dj_error *error);
 void dj_rest_page_free(dj_rest_page *page);
-void dj_rest_say(const dj_rest *api, const char *format, ...) DJ_PRINTF(2, 3);
+void dj_rest_notify(const dj_rest *api, const char *format, ...) DJ_PRINTF(2, 3);
 
 #endif

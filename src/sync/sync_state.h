@@ -10,7 +10,7 @@ typedef struct {
     dj_import *import;
     dj_arena arena;
     dj_str url;      /* of the repository in the API */
-    dj_str identity; /* starts the name of each cursor; a rename does not change it */
+    dj_str identity; /* the prefix of each setting's key, which a rename does not change */
     dj_str name;     /* OWNER/REPO today */
     dj_str project;  /* its name at the first sync, under which its reports stay */
     dj_str site;     /* its web page */

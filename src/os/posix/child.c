@@ -17,15 +17,15 @@
 enum { KILLED_BY_SIGNAL = 128 };
 
 static const int handled[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH, SIGCHLD};
-enum { FORWARDED = DJ_COUNT(handled) - 2 }; /* all but the last two */
+enum { FORWARDED = DJ_COUNT(handled) - 2 }; /* the first so many of `handled` are passed on to the child */
 
-/* Signal handlers have no other way to reach these. */
+/* Global, because signal handlers use them. */
 static volatile sig_atomic_t child, exited, interrupted, resized;
 static struct sigaction original_actions[DJ_COUNT(handled)];
 static sigset_t original_mask;
 static bool installed;
 
-/* Such a signal is not forwarded, because a second Ctrl-C or SIGTERM makes many tools skip their clean-up. */
+/* A signal that the child also got is not forwarded: a second Ctrl-C or SIGTERM makes many tools skip clean-up. */
 static bool child_got_it_too(int number, const siginfo_t *about) {
     bool from_keyboard = (number == SIGINT || number == SIGQUIT) && about->si_pid == 0 && about->si_code != SI_USER;
     return (dj_group_signals_include(number) || from_keyboard) && getpgid(child) == getpgrp();

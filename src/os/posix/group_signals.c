@@ -23,7 +23,7 @@ enum {
     "do trap \"echo $n; trapped=1\" $n; done; "                                                                        \
     "while :; do trapped=; if read -r line; then echo 0; elif [ -z \"$trapped\" ]; then exit; fi; done"
 
-/* Signal handlers have no other way to reach these. */
+/* Global, because signal handlers use them. */
 static volatile sig_atomic_t connection = -1;
 static sigset_t reported;
 static pid_t shell;

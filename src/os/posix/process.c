@@ -22,7 +22,7 @@ static void survive_signal(int number) {
     }
 }
 
-/* Each placeholder is opened the wrong way round, so that using the closed stream still fails. */
+/* Fills each closed standard stream with /dev/null, opened in the wrong direction so that using it still fails. */
 static void reserve_standard_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {

@@ -29,20 +29,20 @@ enum {
 
 /* A pipe or pseudo-terminal that carries one of the command's streams to us. */
 typedef struct {
-    dj_fd target;       /* our standard output or error */
-    dj_fd ours, theirs; /* the two ends */
-    int failure;        /* the errno with which the target refused a write */
+    dj_fd target;              /* our standard output or error */
+    dj_fd read_end, write_end; /* we read, and the command writes */
+    int failure;               /* the errno with which the target refused a write */
     bool mid_line;
 } channel;
 
 typedef struct {
     dj_observer *observer;
-    bool observed; /* false while only a daemon that the command left behind is being served */
+    bool observed; /* false in the forked process that forwards a daemon's output */
     channel channels[CHANNELS];
     bool shared; /* both streams go to one place, so the first channel carries both, in their true order */
 } subprocess;
 
-static DJ_PRINTF(2, 3) void say(dj_observer *observer, const char *format, ...) {
+static DJ_PRINTF(2, 3) void notify(dj_observer *observer, const char *format, ...) {
     char message[LONGEST_NOTICE];
     va_list arguments;
     va_start(arguments, format);
@@ -54,7 +54,7 @@ static DJ_PRINTF(2, 3) void say(dj_observer *observer, const char *format, ...) 
 static void copy_window_size(const channel *self) {
     struct winsize size;
     if (ioctl(self->target, TIOCGWINSZ, &size) == 0) {
-        ioctl(self->ours, TIOCSWINSZ, &size);
+        ioctl(self->read_end, TIOCSWINSZ, &size);
     }
 }
 
@@ -62,17 +62,18 @@ static void copy_window_size(const channel *self) {
  * makes it print colours. */
 static bool open_terminal(channel *self) {
     struct termios modes;
-    self->ours = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    const char *name =
-        self->ours >= 0 && grantpt(self->ours) == 0 && unlockpt(self->ours) == 0 ? ptsname(self->ours) : NULL;
-    self->theirs = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
-    if (self->theirs < 0 || tcgetattr(self->target, &modes) != 0) {
-        dj_os_close(&self->ours);
-        dj_os_close(&self->theirs);
+    self->read_end = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    const char *name = self->read_end >= 0 && grantpt(self->read_end) == 0 && unlockpt(self->read_end) == 0
+                           ? ptsname(self->read_end)
+                           : NULL;
+    self->write_end = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    if (self->write_end < 0 || tcgetattr(self->target, &modes) != 0) {
+        dj_os_close(&self->read_end);
+        dj_os_close(&self->write_end);
         return false;
     }
     modes.c_oflag &= ~(tcflag_t)OPOST; /* the real terminal adds the carriage returns */
-    tcsetattr(self->theirs, TCSANOW, &modes);
+    tcsetattr(self->write_end, TCSANOW, &modes);
     copy_window_size(self);
     return true;
 }
@@ -85,12 +86,12 @@ static bool open_channel(channel *self) {
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return false;
     }
-    self->ours = ends[0];
-    self->theirs = ends[1];
+    self->read_end = ends[0];
+    self->write_end = ends[1];
     return true;
 }
 
-static bool streams_are_one(void) {
+static bool streams_are_same_file(void) {
     dj_path_info output;
     dj_path_info errors;
     dj_error ignored;
@@ -99,7 +100,7 @@ static bool streams_are_one(void) {
 }
 
 /* exec also gives ENOENT for a script whose interpreter is missing, as when its first line is "#!/bin/sh\r". */
-static bool say_bad_interpreter(dj_observer *observer, const char *script) {
+static bool report_bad_interpreter(dj_observer *observer, const char *script) {
     char head[LONGEST_SHEBANG] = "";
     int file = open(script, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
@@ -110,8 +111,8 @@ static bool say_bad_interpreter(dj_observer *observer, const char *script) {
     if (is_script) {
         const char *name = head + 2 + strspn(head + 2, " \t");
         size_t length = strcspn(name, " \t\r\n");
-        say(observer, "%s: %.*s%s: bad interpreter: %s", script, (int)length, name, name[length] == '\r' ? "^M" : "",
-            strerror(ENOENT));
+        notify(observer, "%s: %.*s%s: bad interpreter: %s", script, (int)length, name, name[length] == '\r' ? "^M" : "",
+               strerror(ENOENT));
     }
     return is_script;
 }
@@ -120,9 +121,9 @@ static _Noreturn void execute(dj_observer *observer, char *const *arguments) {
     execvp(arguments[0], arguments);
     int cause = errno;
     if (cause == ENOENT && !strchr(arguments[0], '/')) {
-        say(observer, "%s: command not found", arguments[0]);
-    } else if (cause != ENOENT || !say_bad_interpreter(observer, arguments[0])) {
-        say(observer, "%s: %s", arguments[0], strerror(cause));
+        notify(observer, "%s: command not found", arguments[0]);
+    } else if (cause != ENOENT || !report_bad_interpreter(observer, arguments[0])) {
+        notify(observer, "%s: %s", arguments[0], strerror(cause));
     }
     _exit(cause == ENOENT ? NOT_FOUND : NOT_EXECUTABLE);
 }
@@ -133,19 +134,19 @@ static void start(subprocess *self, char *const *arguments) {
     bool opened = open_channel(output) && (self->shared || open_channel(errors));
     pid_t started = opened ? dj_child_fork(DJ_SIGNALS_ONCE) : -1;
     if (started < 0) {
-        say(self->observer, "cannot watch the command (%s), so it runs alone", strerror(errno));
+        notify(self->observer, "cannot watch the command (%s), so it runs alone", strerror(errno));
         if (opened) {
             dj_child_restore_signals();
         }
         execute(self->observer, arguments);
     }
     if (started == 0) {
-        dup2(output->theirs, STDOUT_FILENO);
-        dup2(errors->theirs, STDERR_FILENO);
+        dup2(output->write_end, STDOUT_FILENO);
+        dup2(errors->write_end, STDERR_FILENO);
         execute(self->observer, arguments);
     }
-    dj_os_close(&output->theirs);
-    dj_os_close(&errors->theirs);
+    dj_os_close(&output->write_end);
+    dj_os_close(&errors->write_end);
 }
 
 /* As dj_os_write_all. But once an interrupted command has ended, it gives up on a reader that takes nothing. */
@@ -168,10 +169,10 @@ static int forward_bytes(int target, dj_str bytes) {
 
 static void forward_chunk(subprocess *self, channel *from) {
     char chunk[CHUNK];
-    ssize_t count = read(from->ours, chunk, sizeof chunk);
+    ssize_t count = read(from->read_end, chunk, sizeof chunk);
     if (count <= 0) {
         if (count == 0 || errno != EINTR) { /* a terminal gives EIO at its end */
-            dj_os_close(&from->ours);
+            dj_os_close(&from->read_end);
         }
         return;
     }
@@ -179,10 +180,10 @@ static void forward_chunk(subprocess *self, channel *from) {
     int failure = from->failure ? 0 : forward_bytes(from->target, bytes);
     from->mid_line = !dj_str_ends(bytes, "\n");
     if (failure == EPIPE) {
-        dj_os_close(&from->ours); /* so the command meets the closed pipe, as it would have without us */
+        dj_os_close(&from->read_end); /* so the command meets the closed pipe, as it would have without us */
     } else if (failure) {
         from->failure = failure;
-        say(self->observer, "cannot pass on the command's output: %s", strerror(failure));
+        notify(self->observer, "cannot pass on the command's output: %s", strerror(failure));
     }
     if (self->observed) {
         self->observer->output(self->observer, from->target, bytes);
@@ -190,12 +191,13 @@ static void forward_chunk(subprocess *self, channel *from) {
 }
 
 static bool is_open(const subprocess *self) {
-    return self->channels[0].ours >= 0 || self->channels[1].ours >= 0;
+    return self->channels[0].read_end >= 0 || self->channels[1].read_end >= 0;
 }
 
 /* Waits for output, the child's end or, if `limit_ms` is not negative, that long. Gives the milliseconds waited. */
 static int forward_ready(subprocess *self, int limit_ms) {
-    struct pollfd watched[CHANNELS] = {{self->channels[0].ours, POLLIN, 0}, {self->channels[1].ours, POLLIN, 0}};
+    struct pollfd watched[CHANNELS] = {{self->channels[0].read_end, POLLIN, 0},
+                                       {self->channels[1].read_end, POLLIN, 0}};
     double before = dj_os_clock();
     int ready = limit_ms < 0 ? dj_child_poll(watched, CHANNELS) : poll(watched, CHANNELS, limit_ms);
     int waited = (int)((dj_os_clock() - before) * 1000);
@@ -215,7 +217,7 @@ static int forward_ready(subprocess *self, int limit_ms) {
  * A daemon that the command started may still hold the channels open. It must neither delay our exit nor die of a
  * closed pipe, so a copy of this process stays behind to forward its output.
  */
-static void serve_daemons(subprocess *self) {
+static void forward_daemon_output(subprocess *self) {
     if (!is_open(self) || fork() != 0) {
         return;
     }
@@ -233,9 +235,9 @@ dj_subprocess_result dj_os_run_subprocess(char *const *arguments, dj_observer *o
     subprocess self = {
         .observer = observer,
         .observed = true,
-        .channels = {{.target = DJ_STDOUT, .ours = DJ_NO_FD, .theirs = DJ_NO_FD},
-                     {.target = DJ_STDERR, .ours = DJ_NO_FD, .theirs = DJ_NO_FD}},
-        .shared = streams_are_one(),
+        .channels = {{.target = DJ_STDOUT, .read_end = DJ_NO_FD, .write_end = DJ_NO_FD},
+                     {.target = DJ_STDERR, .read_end = DJ_NO_FD, .write_end = DJ_NO_FD}},
+        .shared = streams_are_same_file(),
     };
     int status = 0;
     start(&self, arguments);
@@ -245,11 +247,11 @@ dj_subprocess_result dj_os_run_subprocess(char *const *arguments, dj_observer *o
     for (int left_ms = LATE_WAIT_MS, reads = 0; is_open(&self) && left_ms > 0 && reads < LATE_READS; reads++) {
         left_ms -= forward_ready(&self, left_ms);
     }
-    serve_daemons(&self);
-    dj_os_close(&self.channels[0].ours);
-    dj_os_close(&self.channels[1].ours);
+    forward_daemon_output(&self);
+    dj_os_close(&self.channels[0].read_end);
+    dj_os_close(&self.channels[1].read_end);
     int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    int errors_failure = self.channels[1].failure; /* EBADF comes from 2>&-, which asks for the loss */
+    int errors_failure = self.channels[1].failure; /* EBADF means that the user closed it, with 2>&- */
     return (dj_subprocess_result){
         .exit_code = signal_number ? 0 : WEXITSTATUS(status),
         .signal = signal_number,
