@@ -1,4 +1,4 @@
-/* `dejafail run`. Our own failures are reported and passed over: the command and its output decide the exit status. */
+/* `dejafail run`. An error of dejafail's own is reported, but never changes the command's exit status. */
 #include "cli/backend.h"
 #include "cli/capture.h"
 #include "cli/ci.h"
@@ -18,7 +18,7 @@ typedef struct {
     dj_transcript transcript;
     dj_subprocess_result ended;
     bool records;
-    size_t source;    /* the first of find_answer's sources that has not failed */
+    size_t fallback;  /* the first of find_answer's fallbacks that has not failed */
     int wait_left_ms; /* of LONGEST_WAIT_MS */
 } build;
 
@@ -28,7 +28,7 @@ static double begin_step(const build *self) {
     return dj_os_clock();
 }
 
-/* Counts the step's time as waiting, up to what it was allowed. True if it took all that. */
+/* Subtracts the step's time from the time left to wait. True if the step used its whole allowance. */
 static bool end_step(build *self, double began) {
     int allowed_ms = self->cli->wait_limit_ms;
     double taken_ms = (dj_os_clock() - began) * 1000;
@@ -37,6 +37,7 @@ static bool end_step(build *self, double began) {
     return waited_ms == allowed_ms;
 }
 
+/* Tells the user of a failure and what follows from it, unless `consequence` is NULL. */
 static bool succeeded(dj_cli *cli, dj_status status, const dj_error *error, const char *consequence) {
     if (status != DJ_OK && consequence) {
         dj_cli_say(cli, "%s (%s)", error->message, consequence);
@@ -77,24 +78,24 @@ static cJSON *find_answer(build *self) {
         dj_status (*open)(dj_cli *, dj_error *);
         bool applies;
         const char *consequence;
-    } sources[] = {
+    } fallbacks[] = {
         {open_usual, true, "explaining the failure without it"},
         {open_local, dj_backend_is_remote(cli), "explaining the failure without it"},
-        {open_rules_only, true, NULL}, /* a bad rule was named above */
+        {open_rules_only, true, NULL}, /* an earlier fallback has reported any bad rule */
         {open_shipped_only, true, "the failure cannot be explained"},
     };
-    for (; self->source < DJ_COUNT(sources); self->source++) {
-        if (!sources[self->source].applies) {
+    for (; self->fallback < DJ_COUNT(fallbacks); self->fallback++) {
+        if (!fallbacks[self->fallback].applies) {
             continue;
         }
         cJSON *result = NULL;
         dj_error error = {{0}};
         double began = begin_step(self);
-        dj_status status = sources[self->source].open(cli, &error);
+        dj_status status = fallbacks[self->fallback].open(cli, &error);
         status = status == DJ_OK ? match_transcript(self, &result, &error) : status;
         dj_backend_close(cli);
         end_step(self, began);
-        if (succeeded(cli, status, &error, sources[self->source].consequence)) {
+        if (succeeded(cli, status, &error, fallbacks[self->fallback].consequence)) {
             return result;
         }
     }
@@ -171,7 +172,7 @@ static void explain_failure(void *context) {
         add_exit_status(self);
         answer = find_answer(self);
     }
-    if (self->records && self->source > 0 && dj_backend_is_remote(cli)) {
+    if (self->records && self->fallback > 0 && dj_backend_is_remote(cli)) {
         dj_cli_say(cli, "the failure was not recorded, since the server gave no answer");
     } else if (self->records) {
         double began = begin_step(self);
@@ -185,7 +186,7 @@ static void explain_failure(void *context) {
     }
 }
 
-/* In a process of its own and for a limited time, so that not even a crash or a hang changes the build's result. */
+/* Explains in a child process with a time limit, so that a crash or a hang cannot change the build's result. */
 static bool explain_isolated(build *self) {
     dj_error error;
     dj_isolated_outcome outcome = dj_os_call_isolated(explain_failure, self, LONGEST_EXPLAINING_SECONDS, &error);
@@ -210,12 +211,12 @@ static void report_failure(build *self) {
                    self->ended.exit_code);
         return;
     }
-    if (silent) { /* a script waits for the answer */
+    if (silent) { /* a script that asked for JSON or Markdown still needs an answer */
         add_exit_status(self);
     }
     double began = dj_os_clock();
     if (!explain_isolated(self) && self->records && !dj_os_was_interrupted()) {
-        self->cli->wait_limit_ms = LONGEST_WAIT_MS; /* the first try may have waited throughout */
+        self->cli->wait_limit_ms = LONGEST_WAIT_MS; /* assume that the first try spent all its time waiting */
         end_step(self, began);
         dj_cli_say(self->cli, "trying again without --record");
         self->records = false;

@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 
-/* Start from {.typed = WORD}, and offer each candidate. `best` stays empty if none is near. */
+/* Start from {.typed = WORD}, and call dj_suggest with each candidate. `best` stays empty if none is near. */
 typedef struct {
     dj_str typed;
     dj_str best;

@@ -33,7 +33,7 @@ static bool has_binary_byte(dj_str bytes) {
     return found;
 }
 
-/* Binary data seldom ends with a line feed, so a message may share its line. Gives the longer text at either end. */
+/* Gives the text before or after a line's binary data, whichever is longer. Data seldom ends with a line feed. */
 static dj_str text_beside_data(dj_str line) {
     size_t data_start = line.len;
     size_t data_end = 0;
@@ -76,7 +76,7 @@ static void add_text(dj_buf *out, dj_str lines) {
     }
 }
 
-/* Takes whole lines if it can. Of a very long line of data it drops the first half, since a message may end it. */
+/* Takes whole lines if it can. From a very long binary line it keeps the end, where a message may follow the data. */
 static dj_str next_lines(const dj_text_filter *self, dj_str unread, size_t *used) {
     size_t line_end = dj_str_find_last_char(unread, '\n');
     bool is_last = unread.len < PIECE;
@@ -99,7 +99,8 @@ static dj_status filter_next_piece(dj_text_filter *self, dj_error *error) {
     size_t used = 0;
     dj_str lines = next_lines(self, unread, &used);
     dj_buf_truncate(&self->text, 0);
-    dj_buf_putc(&self->text, ' '); /* skipped, unless it keeps a start such as %PDF- from looking like a file format */
+    /* This space is given out only before output that starts like a file format, such as %PDF-, to hide that start. */
+    dj_buf_putc(&self->text, ' ');
     if (self->is_utf16 || !has_binary_byte(lines)) {
         dj_buf_add(&self->text, lines);
     } else {

@@ -138,7 +138,7 @@ static dj_status add_form(const dj_remote *remote, request *self, const dj_input
         DJ_TRY(add_json(self, error));
     }
     DJ_TRY(dj_upload_start_part(&self->body, "log", error));
-    /* The key lets the server tell that it has this very log, which it could not from the redacted text. */
+    /* The key identifies the original log, so the server can recognise it although it gets a redacted copy. */
     dj_buf key = {0};
     dj_status status = dj_upload_add_log(&self->body, log, &key, error);
     dj_args_add_text(&self->args, &self->arena, "key", dj_arena_take(&self->arena, &key));
@@ -186,7 +186,7 @@ dj_status dj_remote_import_begin(dj_remote *remote, const dj_import_options *opt
     return dj_kb_import_begin(remote->importer, &forwarding, import, error);
 }
 
-/* What was skipped or rejected while reading never reached the server, so its counts lack that. */
+/* Adds the records that the client skipped or rejected to the server's counts, since they were never sent. */
 static void add_local_counts(cJSON *stored, cJSON *read) {
     static const char *const counts[] = {"skipped", "pull_requests", "rejected"};
     for (size_t i = 0; i < DJ_COUNT(counts); i++) {

@@ -1,5 +1,5 @@
 /*
- * The use cases of kb/kb.h, answered by a server with the same documents and messages. All text is redacted before it
+ * Calls a team server, which gives the same documents and messages as kb/kb.h would. All text is redacted before it
  * leaves. A server that is down, or that refuses the token, gives DJ_IO and a message that names it.
  */
 #ifndef DJ_REMOTE_REMOTE_H

@@ -19,7 +19,7 @@ static dj_status compress_more(dj_gzip *gzip, dj_str bytes, int flush, dj_error 
 static dj_status write_gzip(dj_writer *self, dj_str bytes, dj_error *error) {
     enum { GZIP_HEADER = 16, MEMORY_LEVEL = 8, MOST_AT_ONCE = 1 << 30 };
     dj_gzip *gzip = (dj_gzip *)self;
-    /* Logs repeat themselves so much that the fastest level gains nearly all there is. */
+    /* Logs are so repetitive that the fastest level compresses them nearly as well as the best. */
     if (bytes.len && !gzip->stream.state &&
         deflateInit2(&gzip->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + GZIP_HEADER, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK) {

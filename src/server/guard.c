@@ -1,6 +1,6 @@
 #include "server/guard.h"
 
-#include "server/address.h"
+#include "server/hosts.h"
 #include "server/libmicrohttpd.h"
 
 /* Browsers set both headers, and pages cannot. Sec-Fetch-Site still tells the truth when a proxy rewrites Host. */

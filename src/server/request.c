@@ -5,15 +5,15 @@
 #include "os/clock.h"
 #include "os/sockets.h"
 #include "server/access_log.h"
-#include "server/api.h"
+#include "server/api_request.h"
 #include "server/guard.h"
 #include "server/openapi.h"
 #include "server/response.h"
 
 enum {
-    /* A client that is still sending may never see an answer that comes early, so a refused body is read this far. */
+    /* How much of a refused body is read and dropped. A client that is still sending may miss an early answer. */
     DISCARD_LIMIT = 16 << 20,
-    BODIES_AT_ONCE = 4,    /* of the largest size: bounds the temporary files */
+    BODIES_AT_ONCE = 4,    /* temporary files hold at most this many times --max-body */
     SLOWEST_UPLOAD = 1024, /* bytes a second, once the idle time has passed */
     CLIENT_LEFT = 499,
 };
@@ -91,7 +91,7 @@ static unsigned check_size(request *r, uint64_t size) {
 
 static unsigned check_encoding(request *r) {
     dj_str encoding = header(r, "Content-Encoding");
-    /* Logs and dumps are recognised as compressed by their content, so nothing more is needed to accept them. */
+    /* The readers of logs and dumps detect compression by content, so these encodings need no work here. */
     bool compressed = dj_str_equal_nocase(encoding, DJ_STR("gzip")) || dj_str_equal_nocase(encoding, DJ_STR("zstd"));
     bool takes_bytes =
         !(r->route->takes & DJ_TAKES_JSON) && !dj_str_starts_nocase(header(r, "Content-Type"), "multipart/");

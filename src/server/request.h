@@ -24,7 +24,7 @@ typedef struct {
     dj_server_options options;
     dj_pool *pools[DJ_POOL_COUNT];
     dj_metrics *metrics;
-    atomic_bool needs_tokens; /* never cleared, so that revoking the last token opens nothing */
+    atomic_bool needs_tokens; /* never cleared, so revoking the last token does not open the server */
     atomic_bool stopping;
     atomic_size_t active_requests;
     atomic_ullong body_bytes; /* held by all requests together */

@@ -16,7 +16,7 @@ typedef struct {
 
 void dj_response_json(dj_response *response, const cJSON *document);
 void dj_response_error(dj_response *response, unsigned status, const dj_error *error);
-/* The HTTP status of a failed use case. */
+/* The HTTP status of a failed call of kb/kb.h. */
 unsigned dj_response_status_of(dj_status status);
 /* One of the web page's files. */
 void dj_response_file(dj_response *response, dj_str name);

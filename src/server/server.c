@@ -6,7 +6,7 @@
 #include "kb/access_tokens.h"
 #include "os/clock.h"
 #include "os/machine.h"
-#include "server/address.h"
+#include "server/hosts.h"
 #include "server/request.h"
 
 enum {
@@ -48,7 +48,7 @@ static dj_status check_database(dj_service *service, bool loopback, dj_error *er
     dj_token_check check = {0};
     DJ_TRY(dj_pool_borrow(pool, &lease, error));
     dj_status status = dj_kb_token_check(lease.kb, DJ_STR(""), &check, error);
-    lease.must_reopen = service->options.read_only; /* nothing will use it, and it would hold an old copy open */
+    lease.must_reopen = service->options.read_only; /* this pool stays idle then, and must not hold the old file open */
     dj_pool_return(pool, &lease);
     service->needs_tokens = check.tokens_exist || !loopback || service->options.public_read;
     if (status == DJ_OK && !loopback && !check.tokens_exist) {

@@ -89,7 +89,7 @@ def test_a_typed_fix_stays_with_its_cause_when_another_cause_gets_one(page):
     page.open()
     page.paste(TWO_CAUSES)
     page.find(".verdict")
-    for summary, box in zip(page.all(".remedies summary"), page.all("textarea"), strict=True):
+    for summary, box in zip(page.all(".fix-column summary"), page.all("textarea"), strict=True):
         summary.click()
         box.send_keys("Vendor it.")
     page.press(Keys.CONTROL, Keys.ENTER)

@@ -25,7 +25,8 @@ def pasted(page, log):
 def shown(page):
     page.find(".verdict")
     return [
-        page.texts(part) for part in ("h1", ".cause h2", ".marked", ".fix .prose", "main > .note", ".remedies summary")
+        page.texts(part)
+        for part in ("h1", ".cause h2", ".marked", ".fix .prose", "main > .note", ".fix-column summary")
     ]
 
 
@@ -79,7 +80,7 @@ def test_a_fix_is_added_to_a_new_cause_that_is_not_the_first(page, server, throu
     link = pasted(page, TWO_CAUSES)
     if through_link:
         page.open(link)
-    page.all(".remedies summary")[1].click()
+    page.all(".fix-column summary")[1].click()
     page.find("details[open] textarea").send_keys("Vendor inkwell.", Keys.CONTROL, Keys.ENTER)
     page.expect(".verdict", "Only 1 of the 2 causes has a fix.")
     causes = server.api("POST", "match", TWO_CAUSES)["causes"]

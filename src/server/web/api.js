@@ -14,15 +14,15 @@ export class ApiError extends Error {
 }
 
 /** @type {Promise<boolean> | null} */
-let asking = null;
-/** @type {{token: string, canWrite: boolean} | null} What the server last said of this caller. */
+let tokenDialog = null;
+/** @type {{token: string, canWrite: boolean} | null} Whether that token may write, as the server last said. */
 let access = null;
 
 function token() {
   return inBrowser.get("token");
 }
 
-/** Stands for this browser, so that it has one vote on a fix. A token takes its place. */
+/** A random id that gives this browser one vote on each fix. The server uses the token instead, if there is one. */
 export function voter() {
   if (!inBrowser.get("voter")) inBrowser.set("voter", randomId());
   return inBrowser.get("voter");
@@ -33,7 +33,7 @@ export function voter() {
  * @param {string} reason
  */
 function askForToken(reason) {
-  asking ??= new Promise((resolve) => {
+  tokenDialog ??= new Promise((resolve) => {
     const dialog = /** @type {HTMLDialogElement} */ (byId("token-dialog"));
     const input = /** @type {HTMLInputElement} */ (byId("token-input"));
     byId("token-reason").textContent = reason;
@@ -43,15 +43,15 @@ function askForToken(reason) {
       if (dialog.returnValue === "use") inBrowser.set("token", input.value.trim());
       if (dialog.returnValue === "forget") inBrowser.set("token", "");
       input.value = "";
-      asking = null;
+      tokenDialog = null;
       resolve(Boolean(dialog.returnValue));
     };
     dialog.showModal();
   });
-  return asking;
+  return tokenDialog;
 }
 
-/** What the last token could read must not stay on show while the next is asked for. */
+/** Draws the view again. If the token was forgotten, first clears the data that was read with it. */
 function showForNewToken() {
   if (!token()) byId("view").replaceChildren();
   refresh();
@@ -64,7 +64,7 @@ export async function changeToken() {
 /** @param {StorageEvent} event */
 export function followOtherTabs(event) {
   if (event.key !== null && event.key !== inBrowser.keyOf("token")) return;
-  if (asking && token()) /** @type {HTMLDialogElement} */ (byId("token-dialog")).close("given in another tab");
+  if (tokenDialog && token()) /** @type {HTMLDialogElement} */ (byId("token-dialog")).close("given in another tab");
   else showForNewToken();
 }
 
@@ -107,7 +107,7 @@ export async function statistics(project) {
   return stats;
 }
 
-/** Makes canWrite() true to the current token. */
+/** Asks the server what the current token may do, so that canWrite() is up to date. */
 export async function learnAccess() {
   if (access?.token !== token()) await statistics();
 }

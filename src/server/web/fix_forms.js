@@ -9,7 +9,7 @@ import { prose } from "./text.js";
 const REDACTED =
   "What looked like a secret or a user's name was removed from this fix. Check that it still reads right.";
 
-/** @type {Set<string>} The fixes that were not stored as they were typed here. */
+/** @type {Set<string>} The ids of the fixes that the server redacted when this page saved them. */
 const redacted = new Set();
 
 /** @param {Fix} fix */
@@ -18,7 +18,7 @@ export function redactionNote(fix) {
 }
 
 /**
- * Draws the whole view again, since a badge or a verdict may rest on the fix.
+ * Draws the whole view again, since a badge or a verdict may depend on the fix.
  * @param {Fix} fix As the server stored it.
  */
 function showSaved(fix) {

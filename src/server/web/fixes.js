@@ -19,7 +19,7 @@ const STANDINGS = /** @type {const} */ ({
  * @param {Fix} fix
  * @param {"confirm" | "reject"} vote
  * @param {string} label
- * @param {FixSetting} setting
+ * @param {FixContext} context
  */
 function voteButton(fix, vote, label, { owner }) {
   const send = async () => {
@@ -32,15 +32,15 @@ function voteButton(fix, vote, label, { owner }) {
 
 /**
  * @param {Fix} fix
- * @param {FixSetting} setting
+ * @param {FixContext} context
  * @returns {HTMLElement}
  */
-export function fixCard(fix, setting = {}) {
+export function fixCard(fix, context = {}) {
   const [label, tone] = STANDINGS[fix.standing];
   const card = el("article", { class: `card fix ${tone}`, tabindex: -1, "data-id": fix.id });
   const changeable = canWrite() && !fix.id.startsWith("builtin:");
   const close = () => {
-    const fresh = fixCard(fix, setting);
+    const fresh = fixCard(fix, context);
     card.replaceWith(fresh);
     fresh.focus();
   };
@@ -56,7 +56,7 @@ export function fixCard(fix, setting = {}) {
   card.append(
     details(
       badge(label, tone),
-      setting.namesFailure && fix.failure && ["for ", el("a", { href: hrefOf(fix.failure) }, fix.failure)],
+      context.namesFailure && fix.failure && ["for ", el("a", { href: hrefOf(fix.failure) }, fix.failure)],
       fix.author,
       when(fix.created),
       fix.confirmations ? `worked ${counted(fix.confirmations, "time")}` : null,
@@ -72,8 +72,8 @@ export function fixCard(fix, setting = {}) {
       "row",
       button("Copy fix", () => copy(fix.text, "Fix copied."), "small"),
       changeable && [
-        voteButton(fix, "confirm", "It worked", setting),
-        voteButton(fix, "reject", "It did not", setting),
+        voteButton(fix, "confirm", "It worked", context),
+        voteButton(fix, "reject", "It did not", context),
         button("Edit", () => open(editForm), "small quiet"),
       ],
     ),
@@ -85,10 +85,10 @@ export function fixCard(fix, setting = {}) {
  * The best fixes, with the rest folded away.
  * @param {Fix[]} fixes
  * @param {number} shown
- * @param {FixSetting} setting
+ * @param {FixContext} context
  */
-export function fixList(fixes, shown, setting = {}) {
-  const cards = fixes.map((fix) => fixCard(fix, setting));
+export function fixList(fixes, shown, context = {}) {
+  const cards = fixes.map((fix) => fixCard(fix, context));
   const rest = cards.slice(shown);
   const summary = el("summary", "", counted(rest.length, "more fix", "more fixes"));
   const editing = rest.some((card) => card.querySelector("form"));

@@ -8,7 +8,7 @@ export async function verdictAddress({ share: { text, key, exact }, unlisted }) 
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const lines = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  // The lines come last, so that a link that was cut short is always seen to be.
+  // The lines come last, so that cutting a link short breaks their gzip, which logFromLink detects.
   return href("match", { key, unlisted, inexact: !exact, lines });
 }
 
@@ -16,7 +16,7 @@ export async function verdictAddress({ share: { text, key, exact }, unlisted }) 
  * The lines of an address, still gzipped.
  * @param {string} lines
  */
-export async function carriedLog(lines) {
+export async function logFromLink(lines) {
   try {
     const bytes = atob(lines.replaceAll("-", "+").replaceAll("_", "/"));
     const log = new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))]);

@@ -2,11 +2,11 @@ import { ApiError, changeToken, followOtherTabs, learnAccess, show } from "./api
 import { dashboardView } from "./dashboard.js";
 import { append, button, byId, copy, el, guarded, messageOf } from "./dom.js";
 import { failureView } from "./failure.js";
-import { acceptLogs, homeView, matchView } from "./paste.js";
+import { acceptLogs, pasteView, matchView } from "./paste.js";
 import { emptyState } from "./parts.js";
-import { historyEntry, rememberPlace, restorePlace, reveal } from "./place.js";
+import { historyEntry, saveScroll, restoreScroll, reveal } from "./scroll.js";
 import { builtinView, fixView, reportView } from "./report.js";
-import { currentPlace, go, href, refresh } from "./router.js";
+import { currentRoute, go, href, refresh } from "./router.js";
 import { searchView } from "./search.js";
 
 /**
@@ -27,7 +27,7 @@ async function itemView(id, query) {
  * @returns {Promise<View>}
  */
 async function viewAt(path, query) {
-  if (path === "") return homeView();
+  if (path === "") return pasteView();
   if (path === "failures") return dashboardView(query);
   if (path === "search") return searchView(query);
   await learnAccess();
@@ -57,26 +57,26 @@ function errorView(error) {
   return { title, content: emptyState(el("h1", "", title), messageOf(error), next) };
 }
 
-let latest = 0;
+let latestDraw = 0;
 let shownPath = "";
 let shownEntry = "";
 
-function leavePlace() {
-  if (shownEntry && byId("view").firstChild) rememberPlace(shownEntry);
+function saveShownScroll() {
+  if (shownEntry && byId("view").firstChild) saveScroll(shownEntry);
 }
 
 /** @param {string} [changed] The id of a fix to bring into sight. */
 async function draw(changed) {
-  const turn = ++latest;
+  const thisDraw = ++latestDraw;
   const entry = historyEntry();
   const main = byId("view");
-  const { path, query } = currentPlace();
+  const { path, query } = currentRoute();
   main.setAttribute("aria-busy", "true");
   const view = await viewAt(path, query).catch(errorView);
-  if (turn !== latest) return;
+  if (thisDraw !== latestDraw) return;
 
   const focusedName = path === shownPath && main.querySelector(":focus")?.getAttribute("name");
-  leavePlace();
+  saveShownScroll();
   [shownPath, shownEntry] = [path, entry];
   document.title = `${view.title} · dejafail`;
   main.replaceChildren();
@@ -87,13 +87,13 @@ async function draw(changed) {
   }
   const focus = main.querySelector(focusedName ? `[name="${focusedName}"]` : "[autofocus]");
   (focus instanceof HTMLElement ? focus : main).focus({ preventScroll: true });
-  restorePlace(entry);
+  restoreScroll(entry);
   const card = changed && main.querySelector(`[data-id="${CSS.escape(changed)}"]`);
   if (card instanceof HTMLElement) reveal(card);
 }
 
 function copyLink() {
-  const caveat = currentPlace().query.inexact ? " It holds a part of the log, which gives a different answer." : "";
+  const caveat = currentRoute().query.inexact ? " It holds a part of the log, which gives a different answer." : "";
   return copy(location.href, `Link copied.${caveat}`);
 }
 
@@ -118,6 +118,6 @@ window.addEventListener("keydown", searchOnSlash);
 window.addEventListener("hashchange", () => draw());
 window.addEventListener("refresh", (event) => draw(/** @type {CustomEvent} */ (event).detail));
 window.addEventListener("storage", followOtherTabs);
-window.addEventListener("pagehide", leavePlace);
+window.addEventListener("pagehide", saveShownScroll);
 acceptLogs();
 draw();

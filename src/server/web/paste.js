@@ -2,20 +2,20 @@
 
 import { call, statistics, voter } from "./api.js";
 import { button, byId, el, guarded, messageOf, onSubmit, toast } from "./dom.js";
-import { carriedLog, verdictAddress } from "./link.js";
+import { logFromLink, verdictAddress } from "./link.js";
 import { counted } from "./parts.js";
-import { historyEntry } from "./place.js";
+import { historyEntry } from "./scroll.js";
 import { go, href } from "./router.js";
 import { verdictView } from "./verdict.js";
 
-const MOST_HELD = 5;
+const MOST_RECENT_LOGS = 5;
 
 /**
- * The whole logs behind the latest verdicts, by entry of the history, each with its result until that has been shown.
+ * The whole logs of the latest verdicts, by history entry. `unshown` is a result that has not been drawn yet.
  * @type {Map<string, {log: Blob, name: string, unshown?: MatchResult}>}
  */
-const held = new Map();
-/** What is in the box. It may be a whole unredacted log, so no storage gets it. */
+const recentLogs = new Map();
+/** The text in the paste box. It may be an unredacted log, so it is never saved in the browser's storage. */
 let typed = "";
 
 /**
@@ -28,7 +28,7 @@ function match(log, query) {
 }
 
 /**
- * A file is read anew whenever it is sent, and the next build will have overwritten it by the time that a fix is added.
+ * Copies a file into memory. A File is read again each time it is sent, and the next build may overwrite it.
  * @param {File} file
  */
 function snapshot(file) {
@@ -47,8 +47,8 @@ async function submit(given) {
     const log = given instanceof File ? await snapshot(given) : given;
     const unshown = await match(log, { name, share: true });
     go(await verdictAddress(unshown));
-    held.set(historyEntry(), { log, name, unshown });
-    [...held.keys()].slice(0, -MOST_HELD).forEach((entry) => held.delete(entry));
+    recentLogs.set(historyEntry(), { log, name, unshown });
+    [...recentLogs.keys()].slice(0, -MOST_RECENT_LOGS).forEach((entry) => recentLogs.delete(entry));
     typed = "";
   } catch (error) {
     byId("view").removeAttribute("aria-busy");
@@ -59,7 +59,7 @@ async function submit(given) {
 /** @param {Record<string, string>} query */
 export async function matchView({ lines, key, unlisted, inexact }) {
   const entry = historyEntry();
-  const whole = held.get(entry);
+  const whole = recentLogs.get(entry);
   if (whole) {
     const result = whole.unshown ?? (await match(whole.log, { name: whole.name, share: true }));
     delete whole.unshown;
@@ -68,16 +68,16 @@ export async function matchView({ lines, key, unlisted, inexact }) {
     if (historyEntry() === entry) history.replaceState(history.state, "", address);
     return verdictView(result, whole);
   }
-  if (!lines) return homeView();
-  const log = await carriedLog(lines);
+  if (!lines) return pasteView();
+  const log = await logFromLink(lines);
   const result = await match(log, { name: "the lines in this link", key: key?.match(/^R\d+$/)?.[0] });
-  // The lines show that more failed than is listed, and the address says how much.
+  // The link holds only some of the lines, so the number of unlisted causes comes from the address.
   result.unlisted &&= Math.max(result.unlisted, parseInt(unlisted ?? "") || 0);
   return verdictView(result, { log, inexact: Boolean(inexact) });
 }
 
 /** @param {Stats} stats */
-function holdings(stats) {
+function storedSummary(stats) {
   if (!stats.reports) {
     const command = `dejafail import --server ${location.origin}${location.pathname} PATH`;
     return [
@@ -94,7 +94,7 @@ function holdings(stats) {
 }
 
 /** @returns {Promise<View>} */
-export async function homeView() {
+export async function pasteView() {
   const stats = await statistics();
   const placeholder = "Paste a build log or an error message, or drop a file anywhere on this page.";
   const text = el("textarea", {
@@ -128,11 +128,11 @@ export async function homeView() {
   );
   const content = el(
     "div",
-    "home stack",
+    "paste-page stack",
     el("h1", "", "Why did the build fail?"),
     el("p", "lead", "See the root cause, whether anyone has met it before, and what fixed it."),
     onSubmit(form, () => submit(new Blob([text.value]))),
-    el("p", "muted", holdings(stats)),
+    el("p", "muted", storedSummary(stats)),
   );
   return { title: "Match a log", content };
 }

@@ -22,7 +22,7 @@ export function hrefOf(id) {
   return href(`show/${encodeURIComponent(id)}`);
 }
 
-export function currentPlace() {
+export function currentRoute() {
   const [path = "", ...rest] = location.hash.replace(/^#\/?/, "").split("?");
   return { path, query: Object.fromEntries(new URLSearchParams(rest.join("?"))) };
 }

@@ -1,10 +1,10 @@
-// What the browser remembers. One that blocks storage, or has run out of it, remembers until the page closes.
+// Wraps localStorage and sessionStorage. If the storage is blocked or full, values last until the page closes.
 
 /** @param {"localStorage" | "sessionStorage"} area */
-function shelf(area) {
+function openStorage(area) {
   /** @type {Map<string, string>} */
   const unsaved = new Map();
-  /** @type {(name: string) => string} Servers below different paths of one host keep apart. */
+  /** @type {(name: string) => string} The path separates servers that share a host. */
   const keyOf = (name) => `dejafail-${name} ${location.pathname}`;
   return {
     keyOf,
@@ -32,8 +32,8 @@ function shelf(area) {
   };
 }
 
-export const inBrowser = shelf("localStorage");
-export const inTab = shelf("sessionStorage");
+export const inBrowser = openStorage("localStorage");
+export const inTab = openStorage("sessionStorage");
 
 export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");

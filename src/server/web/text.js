@@ -1,4 +1,4 @@
-// People's text and log lines. Only code, links, bold and quotes of Markdown are shown as such; the rest stays as typed.
+// Renders people's text and log lines. Of Markdown, only code, links, bold and quotes are formatted.
 
 import { button, copy, el, outsideLink, visible } from "./dom.js";
 
@@ -111,7 +111,7 @@ export function logLines(lines, style = "") {
   });
   const box = el("div", { class: `log ${style}`, tabindex: 0, role: "group", "aria-label": "Lines of the log" }, rows);
   const first = rows[lines.findIndex(({ marked }) => marked)];
-  // It has a size only once the view is on the page.
+  // The box has a height only once the view is on the page, so scrolling waits for that.
   const placed = new ResizeObserver(() => {
     if (!box.clientHeight) return;
     if (first) box.scrollTop = first.offsetTop - Math.max(0, (box.clientHeight - first.offsetHeight) / 2);

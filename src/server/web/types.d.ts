@@ -37,7 +37,7 @@ interface Fix {
 }
 
 /** Where a fix is shown. */
-interface FixSetting {
+interface FixContext {
   owner?: string; // the failure or report that a vote is about
   namesFailure?: boolean; // fixes of several failures are listed together
 }

@@ -38,7 +38,7 @@ function sameAs(result, index) {
 }
 
 /**
- * What is stored of a cause: its failure, or else the known failure whose pattern matched it.
+ * The id that a new fix or a vote goes to: the cause's failure, or else the known failure whose pattern matched it.
  * @param {Cause} cause
  * @param {Match[]} same
  */
@@ -50,7 +50,7 @@ function ownerOf(cause, same) {
  * Says how many of the causes have a fix, if any has.
  * @param {MatchResult} result
  */
-function fixTally(result) {
+function fixSummary(result) {
   const standings = result.causes.flatMap((cause, index) =>
     cause.independent ? [sameAs(result, index).flatMap((match) => match.fixes.map((fix) => fix.standing))] : [],
   );
@@ -66,8 +66,8 @@ function fixTally(result) {
 function summary(result) {
   const [tone, title = "", usual = ""] = VERDICTS[result.verdict];
   let advice = result.hint ?? usual;
-  if (result.verdict === "known") advice = fixTally(result) || advice;
-  if (result.verdict === "partly-known") advice = `${advice} ${fixTally(result)}`.trim();
+  if (result.verdict === "known") advice = fixSummary(result) || advice;
+  if (result.verdict === "partly-known") advice = `${advice} ${fixSummary(result)}`.trim();
   if (result.retryable) advice += " A retry may cure it.";
   if (result.verdict === "new" && !result.causes.length) {
     return {
@@ -112,16 +112,16 @@ function differences(same) {
  * @param {Cause} cause
  * @param {Match[]} same
  * @param {(fix: object) => Promise<Fix>} saveFix
- * @param {Child} leads
+ * @param {Child} similar
  */
-function remedies(cause, same, saveFix, leads) {
+function fixColumn(cause, same, saveFix, similar) {
   const fixes = [...new Map(same.flatMap((match) => match.fixes).map((fix) => [fix.id, fix])).values()];
   const unlisted = same.find((match) => match.more_fixes);
   const explanation = same.find((match) => match.explanation)?.explanation;
   const search = el("a", { href: href("search", { q: cause.subject ?? cause.text.slice(0, 200) }) }, "Search for it");
   return el(
     "div",
-    "stack remedies",
+    "stack fix-column",
     fixList(fixes, 2, { owner: ownerOf(cause, same) }),
     unlisted && el("a", { href: hrefOf(cause.failure ?? unlisted.id) }, "See all its fixes"),
     differences(same),
@@ -129,7 +129,7 @@ function remedies(cause, same, saveFix, leads) {
     !fixes.length &&
       cause.advice &&
       el("div", "note", el("h3", "", "General advice for this kind of error"), prose(cause.advice)),
-    leads,
+    similar,
     !fixes.length && el("p", "muted", "No fix is known for this one. ", search, "."),
     fixForm(cause.fingerprint, saveFix),
   );
@@ -139,9 +139,9 @@ function remedies(cause, same, saveFix, leads) {
  * @param {Cause} cause
  * @param {Match[]} same
  * @param {(fix: object) => Promise<Fix>} saveFix
- * @param {Child} leads What to show where a known cause has its fixes.
+ * @param {Child} similar The list of similar reports, which takes the place of the fixes when the cause is new.
  */
-function causeSection(cause, same, saveFix, leads) {
+function causeSection(cause, same, saveFix, similar) {
   const evidence = (cause.evidence ?? []).map((phrase) => el("li", "", phrase));
   return el(
     "section",
@@ -161,7 +161,7 @@ function causeSection(cause, same, saveFix, leads) {
       ),
     ),
     causeLines(cause),
-    remedies(cause, same, saveFix, leads),
+    fixColumn(cause, same, saveFix, similar),
     el(
       "div",
       "stack evidence",
@@ -190,16 +190,16 @@ async function saveLog(log, name) {
 export function verdictView(result, { log, name, inexact }) {
   const { tone, title, advice } = summary(result);
   const related = result.matches.filter((match) => match.relation === "related");
-  const runnersUp = result.causes.filter((cause) => !cause.independent);
+  const otherCandidates = result.causes.filter((cause) => !cause.independent);
   const wrappers = result.verdict === "no-cause" ? (result.passed_over ?? []) : [];
-  const leads = related.length > 0 && section("Similar reports", el("ul", "card list", related.map(matchRow)));
-  const leadsFirst = result.verdict === "related" && result.causes.length > 0;
+  const similar = related.length > 0 && section("Similar reports", el("ul", "card list", related.map(matchRow)));
+  const similarFirst = result.verdict === "related" && result.causes.length > 0;
   const causes = result.causes.map((cause, index) => {
     const same = sameAs(result, index);
     const owner = ownerOf(cause, same);
     /** @type {(fix: object) => Promise<Fix>} */
     const saveFix = (fix) => (owner ? addFix({ ...fix, for: owner }) : addFix({ ...fix, cause: index }, log));
-    return cause.independent && causeSection(cause, same, saveFix, index === 0 && leadsFirst && leads);
+    return cause.independent && causeSection(cause, same, saveFix, index === 0 && similarFirst && similar);
   });
   const content = [
     el(
@@ -224,13 +224,13 @@ export function verdictView(result, { log, name, inexact }) {
       : null,
     wrappers.length > 0 &&
       section("What the log does say", logLines(wrappers.map((line) => ({ ...line, marked: false })))),
-    !leadsFirst && leads,
-    runnersUp.length > 0 &&
+    !similarFirst && similar,
+    otherCandidates.length > 0 &&
       el(
         "details",
         "",
-        el("summary", "", `Not the right line? ${counted(runnersUp.length, "other candidate")}`),
-        el("div", "stack", runnersUp.map(causeLines)),
+        el("summary", "", `Not the right line? ${counted(otherCandidates.length, "other candidate")}`),
+        el("div", "stack", otherCandidates.map(causeLines)),
       ),
   ];
   return { title, content };

@@ -1,4 +1,4 @@
-#include "server/address.h"
+#include "server/hosts.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Runs a route's handler for a request whose body has arrived. */
-#ifndef DJ_SERVER_API_H
-#define DJ_SERVER_API_H
+#ifndef DJ_SERVER_API_REQUEST_H
+#define DJ_SERVER_API_REQUEST_H
 
 #include "server/body.h"
 #include "server/pool.h"

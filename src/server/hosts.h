@@ -1,12 +1,12 @@
 /* The address to listen on, and the names by which requests call the server. */
-#ifndef DJ_SERVER_ADDRESS_H
-#define DJ_SERVER_ADDRESS_H
+#ifndef DJ_SERVER_HOSTS_H
+#define DJ_SERVER_HOSTS_H
 
 #include "base/str.h"
 #include "os/sockets.h"
 
 typedef enum {
-    DJ_HOST_NAME,    /* whoever owns the name decides where it leads */
+    DJ_HOST_NAME,    /* a DNS name, which its owner can point at any address */
     DJ_HOST_IP,      /* an IP address */
     DJ_HOST_LOOPBACK /* localhost, or a loopback address */
 } dj_host_type;

@@ -1,4 +1,4 @@
-#include "server/api.h"
+#include "server/api_request.h"
 
 #include <time.h>
 
