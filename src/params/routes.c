@@ -13,7 +13,7 @@ const dj_route dj_routes[] = {
     [DJ_ROUTE_TOP] = {"top", "GET", "/api/v1/top", DJ_ACCESS_READ, dj_handle_top, "List failures",
                       .result_schema = "Top"},
     [DJ_ROUTE_SHOW] = {"show", "GET", "/api/v1/show/{id}", DJ_ACCESS_READ, dj_handle_show,
-                       "Show a failure, report, fix or known entry; a failure's reports are paged",
+                       "Show a failure, report, fix or entry, from any source; a failure's reports are paged",
                        .result_schema = "Shown"},
     [DJ_ROUTE_STATS] = {"stats", "GET", "/api/v1/stats", DJ_ACCESS_READ, dj_handle_stats,
                         "Count what is stored, and list the projects, tools and kinds", .result_schema = "Stats"},

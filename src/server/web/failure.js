@@ -13,10 +13,12 @@ import {
   reportDetails,
   reportLink,
   section,
+  sourceBadge,
   when,
 } from "./parts.js";
 import { go, href, hrefOf, refresh } from "./router.js";
 import { selection } from "./selection.js";
+import { isReadOnly } from "./sources.js";
 import { logLines, markedLines } from "./text.js";
 
 const AROUND = 6;
@@ -73,9 +75,9 @@ function reportsOf(failure, offset, pageSize) {
     go(hrefOf(made.id));
   };
   const chosen = selection(failure.id, 1, "Split off: a different failure", split);
-  const several = failure.reports.length > 1 || offset > 0;
+  const canSplit = !isReadOnly(failure.id) && (failure.reports.length > 1 || offset > 0);
   const rows = failure.reports.map((report) =>
-    el("li", "", several && chosen.box(report.id), el("div", "", reportLink(report), reportDetails(report))),
+    el("li", "", canSplit && chosen.box(report.id), el("div", "", reportLink(report), reportDetails(report))),
   );
   return [
     rows.length ? el("ul", "card list", rows) : el("p", "muted", offset ? "There are no more." : "None is left."),
@@ -100,7 +102,7 @@ function mergedInto({ id, merged = [] }) {
         "div",
         "",
         el("p", "message clamp", part.text),
-        details(part.id, canWrite() && button("Undo the merge", () => undo(part.id), "small")),
+        details(part.id, canWrite() && !isReadOnly(id) && button("Undo the merge", () => undo(part.id), "small")),
       ),
     ),
   );
@@ -116,6 +118,9 @@ function mergedInto({ id, merged = [] }) {
 export async function failureView(failure, offset, pageSize) {
   const { tool, kind, history } = failure;
   const shares = history.length > 1 ? breakdown(history) : [];
+  /** @type {(label: string, filter: Query) => Child} The dashboard lists only the server's own failures. */
+  const listLink = (label, filter) =>
+    isReadOnly(failure.id) ? label : el("a", { href: href("failures", filter) }, label);
   const content = [
     el(
       "header",
@@ -126,9 +131,10 @@ export async function failureView(failure, offset, pageSize) {
         el("h1", "clamp", headline(failure)),
         details(
           failure.has_fix ? badge("Has a fix", "good") : badge("No fix yet", "warn"),
+          sourceBadge(failure.id),
           failure.id,
-          tool && el("a", { href: href("failures", { tool }) }, tool),
-          el("a", { href: href("failures", { kind }) }, kind),
+          tool && listLink(tool, { tool }),
+          listLink(kind, { kind }),
         ),
       ),
       figures([

@@ -3,8 +3,9 @@
 import { call, canWrite, voter } from "./api.js";
 import { button, copy, el, isWebAddress, outsideLink, toast } from "./dom.js";
 import { addFix, editForm, fixForm, moveForm, redactionNote } from "./fix_forms.js";
-import { badge, counted, details, kindText, when } from "./parts.js";
-import { hrefOf, refresh } from "./router.js";
+import { badge, counted, details, kindText, sourceBadge, when } from "./parts.js";
+import { href, hrefOf, refresh } from "./router.js";
+import { isReadOnly } from "./sources.js";
 import { draft } from "./storage.js";
 import { inline, prose } from "./text.js";
 
@@ -38,7 +39,7 @@ function voteButton(fix, vote, label, { owner }) {
 export function fixCard(fix, context = {}) {
   const [label, tone] = STANDINGS[fix.standing];
   const card = el("article", { class: `card fix ${tone}`, tabindex: -1, "data-id": fix.id });
-  const changeable = canWrite() && !fix.id.startsWith("builtin:");
+  const changeable = canWrite() && !isReadOnly(fix.id);
   const close = () => {
     const fresh = fixCard(fix, context);
     card.replaceWith(fresh);
@@ -56,6 +57,7 @@ export function fixCard(fix, context = {}) {
   card.append(
     details(
       badge(label, tone),
+      context.namesSource && sourceBadge(fix.id),
       context.namesFailure && fix.failure && ["for ", el("a", { href: hrefOf(fix.failure) }, fix.failure)],
       fix.author,
       when(fix.created),
@@ -106,8 +108,13 @@ function causeChoice(causes) {
   return el("select", { required: true }, el("option", { value: "" }, "Choose one"), options);
 }
 
+function readOnlyNote() {
+  const match = el("a", { href: href("") }, "match your log");
+  return el("p", "muted", "A pack cannot be changed.", canWrite() && [" To add a fix of your own, ", match, "."]);
+}
+
 /**
- * The fixes of a stored failure or report, and the form for another.
+ * The fixes of a stored failure or report, and the form for another if it can be changed.
  * @param {Failure | StoredReport} item
  */
 export function fixesOf(item) {
@@ -118,6 +125,8 @@ export function fixesOf(item) {
     fixes.length
       ? fixList(fixes, 3, { owner: id, namesFailure: Boolean(cause) })
       : el("p", "muted", "No fix is known yet."),
-    fixForm(id, (fix) => addFix({ ...fix, for: cause ? cause.value : id }), { open, cause }),
+    isReadOnly(id)
+      ? readOnlyNote()
+      : fixForm(id, (fix) => addFix({ ...fix, for: cause ? cause.value : id }), { open, cause }),
   ];
 }

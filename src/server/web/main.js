@@ -5,7 +5,7 @@ import { failureView } from "./failure.js";
 import { acceptLogs, pasteView, matchView } from "./paste.js";
 import { emptyState } from "./parts.js";
 import { historyEntry, saveScroll, restoreScroll, reveal } from "./scroll.js";
-import { builtinView, fixView, reportView } from "./report.js";
+import { entryView, fixView, reportView } from "./report.js";
 import { currentRoute, go, href, refresh } from "./router.js";
 import { searchView } from "./search.js";
 
@@ -14,11 +14,11 @@ import { searchView } from "./search.js";
  * @param {Record<string, string>} query
  */
 async function itemView(id, query) {
-  /** @type {Failure | StoredReport | StoredFix | Builtin} */
+  /** @type {Failure | StoredReport | StoredFix | Entry} */
   const item = await show(id, { offset: query.offset, limit: 20 });
   if (item.type === "failure") return failureView(item, Number(query.offset ?? 0), 20);
   if (item.type === "report") return reportView(item);
-  return item.type === "fix" ? fixView(item) : builtinView(item);
+  return item.type === "fix" ? fixView(item) : entryView(item);
 }
 
 /**

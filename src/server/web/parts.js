@@ -2,6 +2,7 @@
 
 import { el, isWebAddress, onSubmit, outsideLink } from "./dom.js";
 import { go, href, hrefOf } from "./router.js";
+import { sourceLabel } from "./sources.js";
 
 export const DAY = 24 * 60 * 60 * 1000;
 
@@ -42,6 +43,15 @@ export function when(time) {
  */
 export function badge(text, tone = "") {
   return el("span", `badge ${tone}`, text);
+}
+
+/**
+ * Says where a read-only thing comes from. False for the server's own.
+ * @param {string} id
+ */
+export function sourceBadge(id) {
+  const label = sourceLabel(id);
+  return label !== "" && badge(label, "info");
 }
 
 /**
@@ -114,8 +124,9 @@ export function reportLink(report) {
  * @param {Child[]} more
  */
 export function reportDetails(report, ...more) {
-  if (report.id.startsWith("builtin:")) return details(badge("Ships with dejafail", "info"), ...more);
+  if (report.id.startsWith("builtin:")) return details(sourceBadge(report.id), ...more);
   return details(
+    sourceBadge(report.id),
     report.state && badge(report.state, report.state === "open" ? "warn" : ""),
     report.id,
     report.project,

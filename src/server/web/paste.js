@@ -81,7 +81,7 @@ function storedSummary(stats) {
   if (!stats.reports) {
     const command = `dejafail import --server ${location.origin}${location.pathname} PATH`;
     return [
-      "Nothing is stored yet, so only the knowledge that ships with dejafail can answer. Add your tracker's dump or old logs with ",
+      "Nothing is stored yet, so answers come only from what ships with dejafail and from any packs. Add your tracker's dump or old logs with ",
       el("code", "", command),
     ];
   }

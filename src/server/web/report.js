@@ -1,9 +1,19 @@
-// The pages of a report, of a single fix, and of an entry in the shipped knowledge.
+// The pages of a report, of a single fix, and of an entry that ships with dejafail or comes from the repository.
 
 import { button, el, isWebAddress, outsideLink } from "./dom.js";
 import { timeline } from "./failure.js";
 import { fixCard, fixesOf, fixList } from "./fixes.js";
-import { badge, counted, details, emptyState, failureLink, reportDetails, section, when } from "./parts.js";
+import {
+  badge,
+  counted,
+  details,
+  emptyState,
+  failureLink,
+  reportDetails,
+  section,
+  sourceBadge,
+  when,
+} from "./parts.js";
 import { hrefOf } from "./router.js";
 import { codeBlock, logLines, markedLines, prose } from "./text.js";
 
@@ -93,24 +103,29 @@ export function fixView(fix) {
   const back = owner && el("a", { class: "button", href: hrefOf(owner) }, `See all fixes of ${owner}`);
   const body = fix.removed
     ? emptyState("This fix was removed", "Others may remain.", back)
-    : [fixCard(fix), el("div", "row", back)];
+    : [fixCard(fix, { namesSource: true }), el("div", "row", back)];
   return { title: `Fix ${fix.id}`, content: el("div", "narrow stack", el("h1", "", `Fix ${fix.id}`), body) };
 }
 
 /**
- * @param {Builtin} entry
+ * @param {Entry} entry
  * @returns {View}
  */
-export function builtinView(entry) {
+export function entryView(entry) {
   const evidence = entry.evidence.map((source) => el("li", "", outsideLink(source, source)));
   const content = el(
     "div",
     "narrow sections",
-    el("header", "stack", el("h1", "", entry.title), details(badge("Ships with dejafail", "info"), entry.id)),
-    el("pre", { class: "error", tabindex: 0 }, entry.example),
-    prose(entry.explanation),
+    el(
+      "header",
+      "stack",
+      el("h1", "", entry.title),
+      details(sourceBadge(entry.id), entry.id, entry.file && el("code", "", entry.file)),
+    ),
+    entry.example && el("pre", { class: "error", tabindex: 0 }, entry.example),
+    entry.explanation && prose(entry.explanation),
     section("Fixes", fixList(entry.fixes, entry.fixes.length)),
-    section("Evidence", el("ul", "bullets", evidence)),
+    evidence.length > 0 && section("Evidence", el("ul", "bullets", evidence)),
   );
   return { title: entry.title, content };
 }

@@ -40,6 +40,7 @@ interface Fix {
 interface FixContext {
   owner?: string; // the failure or report that a vote is about
   namesFailure?: boolean; // fixes of several failures are listed together
+  namesSource?: boolean; // nothing else on the page says where the fix comes from
 }
 
 interface Cause extends Line, Kind {
@@ -115,11 +116,12 @@ interface StoredFix extends Fix {
   removed?: boolean;
 }
 
-interface Builtin {
-  type: "builtin";
+interface Entry {
+  type: "builtin" | "repo";
+  file?: string;
   id: string;
   title: string;
-  explanation: string;
+  explanation?: string;
   example: string;
   fixes: Fix[];
   evidence: string[];

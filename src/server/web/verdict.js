@@ -6,6 +6,7 @@ import { addFix, fixForm } from "./fix_forms.js";
 import { fixList } from "./fixes.js";
 import { badge, counted, details, headline, reportDetails, reportLink, section } from "./parts.js";
 import { go, href, hrefOf } from "./router.js";
+import { isReadOnly } from "./sources.js";
 import { inline, logLines, prose } from "./text.js";
 
 const VERDICTS = {
@@ -39,11 +40,12 @@ function sameAs(result, index) {
 
 /**
  * The id that a new fix or a vote goes to: the cause's failure, or else the known failure whose pattern matched it.
+ * Undefined if only read-only sources know the cause.
  * @param {Cause} cause
  * @param {Match[]} same
  */
 function ownerOf(cause, same) {
-  return cause.failure ?? same.find((match) => !match.id.startsWith("builtin:"))?.id;
+  return cause.failure ?? same.find((match) => !isReadOnly(match.id))?.id;
 }
 
 /**
@@ -122,8 +124,13 @@ function fixColumn(cause, same, saveFix, similar) {
   return el(
     "div",
     "stack fix-column",
-    fixList(fixes, 2, { owner: ownerOf(cause, same) }),
-    unlisted && el("a", { href: hrefOf(cause.failure ?? unlisted.id) }, "See all its fixes"),
+    fixList(fixes, 2, { owner: ownerOf(cause, same), namesSource: true }),
+    unlisted &&
+      el(
+        "a",
+        { href: hrefOf(isReadOnly(unlisted.id) ? unlisted.id : (cause.failure ?? unlisted.id)) },
+        "See all its fixes",
+      ),
     differences(same),
     explanation && el("div", "note", el("h3", "", "What it means"), prose(explanation)),
     !fixes.length &&
