@@ -15,6 +15,4 @@ bool dj_paste_may_be_joined(const dj_line *line);
 /* Adds the messages that were pasted as one line, or quoted in a sentence, as a line each. */
 void dj_paste_add_split(dj_lines *lines, dj_line line);
 
-#define dj_is_sentence dj_is_personal /* the former name */
-
 #endif

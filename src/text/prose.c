@@ -42,6 +42,24 @@ bool dj_is_sentence_shaped(dj_str line) {
     return capitalised || (ends_word && dj_is_one_of(line.ptr[line.len - 1], ".:?!"));
 }
 
+static size_t count_later_lowercase_words(dj_str line) {
+    size_t words = 0;
+    for (size_t i = 0; i + 1 < line.len; i++) {
+        words += line.ptr[i] == ' ' && dj_is_lower(line.ptr[i + 1]);
+    }
+    return words;
+}
+
+bool dj_is_paragraph(dj_str line) {
+    return count_later_lowercase_words(line) >= 7 && !dj_str_has(line, ": ");
+}
+
+bool dj_is_statement(dj_str line) {
+    dj_str opening = dj_str_slice(line, 0, dj_str_find_char(line, ' '));
+    return count_later_lowercase_words(line) >= 3 && !dj_str_ends(opening, "ing") && !dj_str_has(line, "...") &&
+           !dj_str_has(line, " -");
+}
+
 bool dj_is_personal(dj_str line) {
     dj_str rest = dj_str_slice(line, 0, DJ_LINE_MAX);
     size_t count = 0;
