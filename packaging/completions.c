@@ -143,10 +143,11 @@ static void put_zsh_command(dj_buf *out, const dj_command *command) {
     DJ_EACH_FLAG(flag, command->name) {
         put_zsh_flag(out, flag);
     }
+    /* Without _guard, zsh takes a half-typed option for an operand, and does not complete it. */
     dj_buf_printf(out, " \\\n      '%s' ;;\n",
                   command->operand_type == DJ_OPERANDS_COMMAND ? "*:::command:_normal"
                   : takes_files(command)                       ? "*:file:_files"
-                                                               : "*:operand: ");
+                                                               : "*: :_guard \"^-*\" operand");
 }
 
 void dj_write_zsh(dj_buf *out) {
