@@ -3,7 +3,7 @@
 
 #include "diagnose/diagnose.h"
 
-/* Whether a passing run printed a line like this head of one. The baseline may be NULL. */
+/* Whether a passing run printed this trimmed line, apart from paths and numbers. The baseline may be NULL. */
 bool dj_baseline_has(const dj_baseline *baseline, dj_str trimmed);
 
 #endif

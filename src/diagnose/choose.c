@@ -14,7 +14,7 @@ enum {
     MAX_LISTED = 50,
     MAX_COUNTED = 1000, /* independent causes; the count of unlisted ones stops here */
     MIN_INDEPENDENT_GUESS = 42,
-    CERTAIN_WEIGHT = 90, /* as of a full disk, which breaks all around it */
+    CERTAIN_WEIGHT = 90, /* such as a full disk, which causes the errors around it */
     MAX_RUNNERS_UP = 3,
     RUNNER_UP_MARGIN = 50,
     SAME_INCIDENT_LINES = 8,
@@ -39,13 +39,13 @@ static bool is_header(dj_str file) {
            (dj_str_has(file, "include") && dj_str_find_char(dj_str_basename(file), '.') == DJ_ABSENT);
 }
 
-/* After one error, a C compiler or a parser loses its way and reports more. Type checkers and linters do not. */
+/* Whether one error of this tool causes more, as with C compilers and parsers, and unlike type checkers and linters. */
 static bool cascades(const dj_message *message) {
     return !message->tool.len || dj_list_match(&dj_list_cascading_tools, message->tool) ||
            dj_str_is(message->kind, "syntax-error");
 }
 
-/* Tools that run others raise such errors of their own when an inner one fails. */
+/* Whether the message may come from a tool that only reports the failure of a tool that it ran. */
 static bool may_be_outer_error(const dj_message *message) {
     return message->is_guess || dj_str_is(message->kind, "exception") || (message->is_generic && !message->file.len);
 }
@@ -60,7 +60,7 @@ static bool differ(dj_str one, dj_str other) {
 
 /* Whether the message may be another symptom of a failure that is listed already. */
 static bool may_follow_from(const dj_chunk *chunk, const dj_message *message, const dj_message *listed) {
-    if (message->step != listed->step) { /* a later step misses what the failed one should have made */
+    if (message->step != listed->step) { /* a later step lacks the failed step's output */
         return message > listed &&
                (dj_str_is(message->kind, "missing-file") || dj_str_has(message->text, "No such file"));
     }
@@ -143,14 +143,14 @@ static void consider(chooser *c, const dj_message *message) {
     if ((!independent && !is_good_runner_up(c, message)) || !is_first(c, wording_hash(message) + independent)) {
         return;
     }
-    /* Once one cause is sure to be unlisted, the rest are counted by their wording. */
-    bool is_signed = c->choice.picks.count <= MAX_LISTED;
+    /* Causes past the limit of the list get no signature, and are counted by their wording alone. */
+    bool needs_signature = c->choice.picks.count <= MAX_LISTED;
     dj_pick pick = {.message = message, .independent = independent};
-    if (is_signed) {
+    if (needs_signature) {
         pick.signature = dj_message_signature(c->chunk, message);
     }
     uint64_t fingerprint = pick.signature.fingerprint;
-    if (independent && (!is_signed || is_first(c, fingerprint))) {
+    if (independent && (!needs_signature || is_first(c, fingerprint))) {
         DJ_PUSH(&c->chunk->arena, &c->choice.picks, pick);
     } else if (!independent && !dj_map_get(&c->seen, fingerprint) && is_first(c, ~fingerprint)) {
         c->runners_up[c->runner_up_count++] = pick;

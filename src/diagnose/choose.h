@@ -8,7 +8,7 @@
 typedef struct {
     const dj_message *message;
     bool independent;
-    dj_signature signature; /* of a listed one */
+    dj_signature signature; /* empty unless the pick is listed */
 } dj_pick;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     size_t listed;                /* the rest of the picks are independent causes past the limit */
 } dj_choice;
 
-/* The lists are in the log's arena. */
+/* The lists are in the chunk's arena. */
 dj_choice dj_choose(dj_chunk *chunk);
 
 #endif

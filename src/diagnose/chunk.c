@@ -115,7 +115,7 @@ bool dj_chunk_continues(const dj_chunk *chunk, size_t index) {
            !((chunk->lines.items[index].flags ^ chunk->lines.items[index - 1].flags) & DJ_LINE_FENCED);
 }
 
-/* Gives the text that the hits are in. */
+/* Runs the prefilter on a line, and returns the text that the offsets of the hits refer to. */
 static dj_str search_line(dj_chunk *chunk, size_t index, dj_hits *hits) {
     const dj_line *line = &chunk->lines.items[index];
     dj_str text = dj_str_slice(dj_line_str(line), 0, DJ_LINE_MAX);

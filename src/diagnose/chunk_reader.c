@@ -2,7 +2,7 @@
 
 #include "text/scan.h"
 
-/* With the lists that describe a stretch, these keep a run under 64 MB. */
+/* These limits keep a run under 64 MB, with the lists of lines and messages. */
 enum { CHUNK_BYTES = 6 << 20, CHUNK_LINES = 50000, FIRST_READ = 2 << 10, CUT_REACH = 16 << 10 };
 
 static dj_status fill(dj_chunk_reader *reader, size_t wanted, dj_error *error) {
@@ -22,7 +22,7 @@ static dj_status fill(dj_chunk_reader *reader, size_t wanted, dj_error *error) {
     return DJ_OK;
 }
 
-/* The length of the text's first STRETCH_LINES lines or so. */
+/* The length of about the first CHUNK_LINES lines of the text. */
 static size_t limit_lines(dj_str text, size_t *counted, size_t *lines) {
     enum { BLOCKS = 16, STEP = BLOCKS * DJ_SCAN_BLOCK };
     for (; *counted + STEP < text.len && *lines < CHUNK_LINES && text.len > CHUNK_LINES; *counted += STEP) {
@@ -31,7 +31,7 @@ static size_t limit_lines(dj_str text, size_t *counted, size_t *lines) {
     return *lines < CHUNK_LINES ? text.len : *counted;
 }
 
-/* Where to break a line that fills a stretch: after an escaped line feed, else a space. */
+/* Where to break a line that fills a chunk: after a carriage return or an escaped line feed, else a space. */
 static size_t break_in_line(dj_str text) {
     size_t space = 0;
     for (size_t end = text.len; end > text.len - CUT_REACH; end--) {
@@ -54,7 +54,7 @@ dj_status dj_chunk_reader_next(dj_chunk_reader *reader, dj_str kept, dj_error *e
         memcpy(text->ptr, kept.len ? kept.ptr : "", kept.len);
         text->len = kept.len + ahead;
     }
-    /* Little is read at a time while lines are short, since what is read ahead has to be moved. */
+    /* The reads start small, because text that is read past the limit on lines has to be moved later. */
     dj_str fresh = {0};
     size_t end = 0;
     size_t counted = 0;

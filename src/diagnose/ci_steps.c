@@ -6,11 +6,11 @@ enum { FINAL_OUTPUT_LINES = 24, COMMAND_START = 24, MAX_SCRIPT_LINES = 400 };
 
 typedef struct {
     dj_chunk *chunk;
-    dj_step step; /* the one being read */
+    dj_step step; /* the step being read */
     bool is_shell;
-    size_t annotation; /* its last, plus one */
-    bool told_passed;
-    bool told_failed;
+    size_t annotation; /* the index, plus one, of the step's last error annotation */
+    bool job_passed;
+    bool job_failed;
 } reader;
 
 /* Ends the step before line `end`. */
@@ -47,7 +47,7 @@ static void mark_script(reader *r, size_t start) {
     }
 }
 
-/* Starts the step anew at the last echo of a command that begins like `command`, or else of any. */
+/* Moves the start of the step to the last "$ " line that begins like `command`, or else to the last of any. */
 static void start_at_command(reader *r, size_t end, dj_str command) {
     size_t found = DJ_ABSENT;
     command = dj_str_slice(command, 0, COMMAND_START);
@@ -96,13 +96,13 @@ static bool end_command(reader *r, size_t index, dj_str status) {
 }
 
 static void end_job(reader *r, size_t index, bool failed) {
-    r->told_passed |= !failed;
-    r->told_failed |= failed;
+    r->job_passed |= !failed;
+    r->job_failed |= failed;
     r->chunk->marks[index] |= failed ? DJ_MARK_FAILED : 0;
     end_step(r, index + 1, failed && !r->chunk->failed_steps ? DJ_STEP_FAILED : DJ_STEP_PASSED);
 }
 
-/* False if the line is not what it seemed. `rest` follows the marker's text. */
+/* Applies a marker found in a line. False if the line turns out to be no marker. `rest` follows the marker's text. */
 static bool apply_marker(reader *r, size_t index, dj_ci_action what, dj_str rest) {
     switch (what) {
     case DJ_CI_STARTS_SCRIPT:
@@ -150,7 +150,10 @@ static void read_markers(reader *r, size_t index) {
     }
 }
 
-/* The first line from `first` on that may hold a marker, or the count. Lines are too short to search one by one. */
+/*
+ * The first line from `first` on that may hold a marker, or the count of lines. The lines are searched as one text,
+ * which is faster than searching each.
+ */
 static size_t next_marked_line(const dj_chunk *chunk, size_t first) {
     const dj_line *lines = chunk->lines.items;
     size_t end = chunk->lines.count;
@@ -166,7 +169,7 @@ static size_t next_marked_line(const dj_chunk *chunk, size_t first) {
     return at == DJ_ABSENT ? end : first;
 }
 
-/* What a failed step printed last may be its error, whatever the words. */
+/* Marks the last lines of a failed step, which may be its error even if they have no failure word. */
 static void mark_final_output(dj_chunk *chunk, const dj_step *step) {
     size_t marked = 0;
     for (size_t i = step->last + 1; i-- > step->first && marked < FINAL_OUTPUT_LINES;) {
@@ -180,10 +183,10 @@ static void mark_final_output(dj_chunk *chunk, const dj_step *step) {
 static void conclude(reader *r) {
     dj_chunk *chunk = r->chunk;
     end_step(r, chunk->lines.count, DJ_STEP_OPEN);
-    bool overruled = r->told_passed && !r->told_failed; /* the steps that failed were allowed to */
+    bool overruled = r->job_passed && !r->job_failed; /* the job allowed its failed steps to fail */
     chunk->failed_steps = overruled ? 0 : chunk->failed_steps;
-    chunk->ci_failed = r->told_failed || chunk->failed_steps;
-    chunk->ci_passed = (chunk->ci_passed || r->told_passed) && !chunk->ci_failed;
+    chunk->ci_failed = r->job_failed || chunk->failed_steps;
+    chunk->ci_passed = (chunk->ci_passed || r->job_passed) && !chunk->ci_failed;
     for (size_t i = 0; i < chunk->steps.count; i++) {
         dj_step *step = &chunk->steps.items[i];
         if (step->state == DJ_STEP_FAILED && overruled) {

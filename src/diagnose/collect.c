@@ -26,8 +26,8 @@ static void add_message(dj_chunk *chunk, const dj_message *message) {
     chunk->messages[chunk->message_count++] = *message;
 }
 
-/* Gradle, npm and pytest start lines with the mark that also quotes, so a rule may want it. */
-static bool apply_with_mark(dj_chunk *chunk, size_t index, dj_message *message) {
+/* A leading ">" or "|" is trimmed as a quote mark. Gradle, npm and pytest print it, so rules also see it. */
+static bool apply_with_quote_mark(dj_chunk *chunk, size_t index, dj_message *message) {
     const dj_line_view *view = dj_chunk_view(chunk, index);
     dj_str margin = dj_str_trim_end(dj_str_slice(view->text, 0, view->text.len - view->trimmed.len));
     return (dj_str_ends(margin, ">") || dj_str_ends(margin, "|")) &&
@@ -40,13 +40,13 @@ static bool apply_after_caused_by(dj_chunk *chunk, size_t index, dj_message *mes
            dj_rules_apply_to(chunk, index, dj_str_from(trimmed, strlen("Caused by: ")), message);
 }
 
-/* Words of failure in such a line are only being quoted. A rule that knows the line's start knows better. */
-static bool only_mentions(dj_chunk *chunk, const dj_message *message) {
+/* Whether the line only quotes words of failure: a passed test, an echoed command or source code. */
+static bool only_quotes_failure(dj_chunk *chunk, const dj_message *message) {
     dj_str trimmed = dj_chunk_trimmed(chunk, message->first);
     if (message->test.len || dj_matched_line_start(message)) {
         return false;
     }
-    return dj_is_passing_test(trimmed) || dj_is_echo(trimmed) || dj_is_source(chunk, message->first);
+    return dj_is_passing_test(trimmed) || dj_is_echoed_command(trimmed) || dj_is_quoted_source(chunk, message->first);
 }
 
 static bool read_message(dj_chunk *chunk, size_t index, const dj_hits *hits, dj_message *message) {
@@ -55,13 +55,14 @@ static bool read_message(dj_chunk *chunk, size_t index, const dj_hits *hits, dj_
     }
     dj_str trimmed = dj_chunk_trimmed(chunk, index);
     if (!apply_after_caused_by(chunk, index, message) && !dj_rules_apply(chunk, index, trimmed, hits, message) &&
-        !apply_with_mark(chunk, index, message) && !dj_failure_words_score(chunk, index, hits, message)) {
+        !apply_with_quote_mark(chunk, index, message) && !dj_failure_words_score(chunk, index, hits, message)) {
         return false;
     }
     if (message->role == DJ_RULE_NOISE || message->role == DJ_RULE_SUCCESS) {
         return true;
     }
-    if (only_mentions(chunk, message) || (chunk->is_report && message->is_guess && message->role == DJ_RULE_WRAPPER)) {
+    if (only_quotes_failure(chunk, message) ||
+        (chunk->is_report && message->is_guess && message->role == DJ_RULE_WRAPPER)) {
         return false;
     }
     if (message->role >= DJ_RULE_CAUSE && !message->is_guess) {
@@ -70,7 +71,10 @@ static bool read_message(dj_chunk *chunk, size_t index, const dj_hits *hits, dj_
     return true;
 }
 
-/* If so, it gives the hits in the line's head. Test logs are mostly lines that no built-in rule needs to see. */
+/*
+ * Whether the line needs to go through the rules. If true, `hits` has the literals found in the trimmed line. Lines of
+ * passed tests are skipped early, because test logs consist mostly of them.
+ */
 static bool is_worth_reading(dj_chunk *chunk, size_t index, dj_hits *hits) {
     if (chunk->marks[index] & DJ_MARK_SCRIPT) {
         return false;
@@ -87,7 +91,7 @@ static bool is_worth_reading(dj_chunk *chunk, size_t index, dj_hits *hits) {
            dj_chunk_find_triggers(chunk, index, hits);
 }
 
-/* Says whether it found a cause that a rule is sure of. */
+/* Reads the messages of a step. True if one is a cause of DJ_WEIGHT_SURE or more. */
 static bool read_step(dj_chunk *chunk, const dj_step *step) {
     bool found = false;
     for (size_t i = step->first; i <= step->last && chunk->status == DJ_OK; i++) {
@@ -115,7 +119,7 @@ static int by_line(const void *a, const void *b) {
     return (int)((const dj_message *)a)->opening - (int)((const dj_message *)b)->opening;
 }
 
-/* The steps that passed hold most of a log, and are read only if the others explain nothing, or to say why not. */
+/* Steps that passed hold most of a log. They are read only if no failed step has a cause, or for --why. */
 static void read_messages(dj_chunk *chunk) {
     for (size_t i = 0; i < chunk->steps.count; i++) {
         const dj_step *step = &chunk->steps.items[i];
@@ -140,7 +144,7 @@ static bool is_about_symbol(const dj_message *message) {
     return message->rule && message->rule->names_symbol;
 }
 
-/* The symbols that one run of a linker complains of are one failure, in whatever order they come. */
+/* Groups neighbouring messages about symbols, because one linker run's errors are one failure. */
 static void group_symbols(dj_chunk *chunk) {
     dj_message *leader = NULL;
     size_t end = 0;
@@ -161,7 +165,7 @@ static void group_symbols(dj_chunk *chunk) {
     }
 }
 
-/* A runner spells a test's folders and classes differently in each place, and its own name alike. */
+/* A test's name without its folders, classes and parameters, which a runner prints differently in each place. */
 static dj_str short_test_name(dj_str test) {
     dj_str name = dj_str_slice(test, 0, dj_str_find_char(test, '['));
     name = dj_str_trim_end(dj_str_slice(name, 0, dj_str_ends(name, ")") ? dj_str_find_last_char(name, '(') : name.len));
@@ -197,7 +201,7 @@ static void merge_tests(dj_chunk *chunk) {
     dj_map_free(&heaviest);
 }
 
-/* A test fails with its subtest, as TestSum does with TestSum/negative, and has nothing to add. */
+/* Merges a test into its failed subtest: TestSum adds nothing to TestSum/negative. */
 static void merge_parent_tests(dj_chunk *chunk) {
     dj_map parents = {0};
     for (size_t i = chunk->message_count; i-- > 0;) {

@@ -4,7 +4,7 @@
 
 #include "diagnose/chunk.h"
 
-/* Finds the steps and the messages, and merges those that tell of one failure. */
+/* Finds the steps and the messages, and merges messages that report the same failure. */
 void dj_collect(dj_chunk *chunk);
 
 #endif

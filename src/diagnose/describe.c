@@ -82,7 +82,7 @@ static void pass_over(dj_chunk *chunk, const dj_choice *choice, const dj_message
                              dj_rank_rejection_reason(message, arena)});
 }
 
-/* The best of the other candidates, then the last wrappers, noise and merged messages. */
+/* Lists the best candidates that were not chosen, then the last wrappers, noise and merged messages. */
 static void list_passed_over(dj_chunk *chunk, const dj_choice *choice, dj_diagnosis *diagnosis) {
     for (size_t i = 0; i < choice->ranked.count && diagnosis->passed_over.count < MAX_PASSED_OVER / 2; i++) {
         pass_over(chunk, choice, choice->ranked.items[i], diagnosis);
@@ -103,7 +103,7 @@ static void list_passed_over(dj_chunk *chunk, const dj_choice *choice, dj_diagno
     }
 }
 
-/* The innermost tool's, which prints first. */
+/* The hint of the first wrapper, which comes from the innermost tool. */
 static dj_str find_hint(const dj_chunk *chunk) {
     for (size_t i = 0; i < chunk->message_count; i++) {
         const dj_message *message = &chunk->messages[i];

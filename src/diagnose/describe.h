@@ -4,7 +4,7 @@
 
 #include "diagnose/choose.h"
 
-/* Fills all of the diagnosis but its excerpt. */
+/* Fills the whole diagnosis except its excerpt. */
 void dj_describe(dj_chunk *chunk, const dj_choice *choice, dj_diagnosis *diagnosis);
 
 #endif

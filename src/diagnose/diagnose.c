@@ -1,6 +1,6 @@
 /*
- * A log that fits in one stretch is diagnosed whole. Of a longer one, each stretch is shortened to its excerpt, which
- * then starts the next stretch.
+ * A log that fits in one chunk is diagnosed whole. In a longer log, each chunk is shortened to its excerpt, which then
+ * starts the next chunk.
  */
 #include "diagnose/diagnose.h"
 

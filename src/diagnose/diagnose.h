@@ -9,7 +9,7 @@ typedef enum {
     DJ_OUTCOME_CAUSE,    /* there is at least one cause */
     DJ_OUTCOME_WRAPPERS, /* the build failed, and the text does not say why */
     DJ_OUTCOME_PASSED,   /* the text shows success */
-    DJ_OUTCOME_UNCLEAR,  /* it shows neither, as prose does */
+    DJ_OUTCOME_UNCLEAR,  /* the text shows neither failure nor success */
 } dj_outcome;
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     dj_str text;
     bool independent; /* a failure in its own right, not a runner-up */
     bool retryable;
-    bool vague;  /* so common, with so little to tell it apart, that an equal fingerprint proves nothing */
-    dj_str rule; /* empty when the general scorer chose it */
+    bool vague;  /* the message is so common that an equal fingerprint proves nothing */
+    dj_str rule; /* empty if no rule matched */
     dj_str tool;
     dj_str kind;
     dj_str noun;    /* what a failure of this kind is called, as in "same undefined symbol: init_gpu" */
@@ -63,7 +63,7 @@ typedef struct {
     dj_str excerpt;
 } dj_diagnosis;
 
-/* What passing runs printed. */
+/* The hashes of the lines that passing runs printed. */
 typedef struct dj_baseline dj_baseline;
 
 typedef struct {

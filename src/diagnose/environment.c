@@ -5,7 +5,7 @@
 #include "text/phrase_list.h"
 
 enum {
-    SAMPLE = 128 << 10, /* of each end of a long log: set-up prints versions, and errors print paths */
+    SAMPLE = 128 << 10, /* bytes read at each end of a log: set-up prints versions, errors print paths */
     FURTHEST_VERSION = 100,
     STATED_VOTES = 1000, /* what a template's "OS:" line counts for, against 1 for each hint */
 };
@@ -32,7 +32,7 @@ static size_t skip_while(dj_str text, size_t offset, const char *set) {
     return offset;
 }
 
-/* Passes what may stand between a name and its number: " version (if built from source): v". */
+/* Skips what may stand between a name and its number: " version (if built from source): v". */
 static size_t skip_to_version(dj_str text, bool *is_stated) {
     size_t offset = 0;
     for (size_t before = 1; offset != before && offset < FURTHEST_VERSION;) {
@@ -74,7 +74,7 @@ static bool is_plausible(const dj_environment_name *what, dj_str gap, dj_str num
     return major > 0 && major <= 2 && !is_position && !is_count;
 }
 
-/* "requires CMake 3.20 or higher" says what the machine lacks. */
+/* Whether the version is required and not installed, as in "requires CMake 3.20 or higher". */
 static bool is_requirement(dj_str before, dj_str after) {
     before = dj_str_from(before, before.len > 16 ? before.len - 16 : 0);
     after = dj_str_from(after, skip_while(after, 0, "0123456789."));
@@ -131,7 +131,7 @@ static void read_word(findings *found, dj_str word, dj_str before, dj_str after)
     }
 }
 
-/* A template's own example, as in "(e.g., Ubuntu 20.04)" or "<!-- Ubuntu 20.04 -->". */
+/* The length of a template's own example, such as "(e.g., Ubuntu 20.04)" or "<!-- Ubuntu 20.04 -->", or 0. */
 static size_t example_length(dj_str text) {
     const char *closing = dj_str_starts(text, "<!--") ? "-->" : text.ptr[0] == '(' ? ")" : "]";
     if (closing[0] != '-' && !dj_str_starts(dj_str_from(text, 1), "e.g")) {

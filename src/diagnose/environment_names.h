@@ -31,7 +31,7 @@ extern const dj_environment_name dj_environment_names[];
 extern const uint32_t dj_environment_name_count;
 extern const dj_environment_word dj_environment_words[];
 extern const uint32_t dj_environment_word_count;
-/* The index of the system that a path such as C:\src speaks for. */
+/* The index of the system that a path such as C:\src implies. */
 extern const uint32_t dj_drive_letter_system;
 /* True in the slot of each known word, so that one look-up rules out most others. */
 extern const bool dj_environment_filter[DJ_ENVIRONMENT_FILTER_SIZE];

@@ -10,26 +10,26 @@ static dj_str make_level(dj_chunk *chunk, const dj_message *wrapper) {
     return dj_str_slice(trimmed, 0, stars == DJ_ABSENT ? 0 : stars);
 }
 
-/* Whether the wrapper is of a job like `model`, and not of a make that only ran other makes. */
-static bool is_parallel_target(dj_chunk *chunk, const dj_message *wrapper, const dj_message *model) {
-    if (wrapper->role != DJ_RULE_WRAPPER || !wrapper->target.len || wrapper->step != model->step) {
+/* Whether the wrapper reports a target built beside that of `reference`, and not a make that only ran other makes. */
+static bool is_parallel_target(dj_chunk *chunk, const dj_message *wrapper, const dj_message *reference) {
+    if (wrapper->role != DJ_RULE_WRAPPER || !wrapper->target.len || wrapper->step != reference->step) {
         return false;
     }
-    if (model->points_below) {
-        return wrapper->points_below && dj_str_equal(wrapper->tool, model->tool);
+    if (reference->points_below) {
+        return wrapper->points_below && dj_str_equal(wrapper->tool, reference->tool);
     }
     bool ran_make = wrapper > chunk->messages && wrapper[-1].role == DJ_RULE_WRAPPER &&
                     dj_str_ends(dj_chunk_trimmed(chunk, wrapper->first), " 2");
     dj_str level = make_level(chunk, wrapper);
-    return level.len && !ran_make && dj_str_equal(level, make_level(chunk, model));
+    return level.len && !ran_make && dj_str_equal(level, make_level(chunk, reference));
 }
 
-/* The wrapper of the first cause's job. Old makes announce it twice, and the second time in the usual way. */
+/* The wrapper that names the first cause's target. Old makes print two, and the second has the usual form. */
 static const dj_message *first_target_wrapper(dj_chunk *chunk, const dj_choice *choice) {
-    size_t job = choice->listed ? choice->picks.items[0].message->target_wrapper : 0;
-    bool is_repeated = job && job < chunk->message_count && chunk->messages[job].role == DJ_RULE_WRAPPER &&
-                       dj_str_equal(chunk->messages[job].target, chunk->messages[job - 1].target);
-    return job ? &chunk->messages[job - !is_repeated] : NULL;
+    size_t number = choice->listed ? choice->picks.items[0].message->target_wrapper : 0;
+    bool is_repeated = number && number < chunk->message_count && chunk->messages[number].role == DJ_RULE_WRAPPER &&
+                       dj_str_equal(chunk->messages[number].target, chunk->messages[number - 1].target);
+    return number ? &chunk->messages[number - !is_repeated] : NULL;
 }
 
 static bool explains(const dj_choice *choice, const dj_message *message) {
@@ -41,24 +41,24 @@ static bool explains(const dj_choice *choice, const dj_message *message) {
     return found;
 }
 
-/* Parallel jobs mix their output, so errors and wrappers are only counted: each job should have one run of errors. */
+/* Parallel targets mix their output, so errors cannot be assigned to them. The runs of errors are only counted. */
 size_t dj_count_unexplained_targets(dj_chunk *chunk, const dj_choice *choice) {
-    const dj_message *model = first_target_wrapper(chunk, choice);
+    const dj_message *reference = first_target_wrapper(chunk, choice);
     const dj_message *previous = NULL;
     dj_map targets = {0};
     size_t errors = 0;
-    for (size_t i = 0; model && i < chunk->message_count; i++) {
+    for (size_t i = 0; reference && i < chunk->message_count; i++) {
         const dj_message *message = &chunk->messages[i];
-        if (is_parallel_target(chunk, message, model)) {
+        if (is_parallel_target(chunk, message, reference)) {
             chunk->arena.failed |= !dj_map_put(&targets, dj_str_hash(message->target, 0));
-        } else if (message->step == model->step && explains(choice, message)) {
+        } else if (message->step == reference->step && explains(choice, message)) {
             errors += !previous || previous->section != message->section ||
                       dj_str_is(message->kind, "missing-header") || !dj_str_equal(previous->file, message->file) ||
                       previous->file_line >= message->file_line;
             previous = message;
         }
     }
-    size_t jobs = targets.count;
+    size_t failed = targets.count;
     dj_map_free(&targets);
-    return jobs > errors && errors ? jobs - errors : 0;
+    return failed > errors && errors ? failed - errors : 0;
 }

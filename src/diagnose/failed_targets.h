@@ -4,7 +4,7 @@
 
 #include "diagnose/choose.h"
 
-/* A heuristic count of the targets that failed beside those of the causes, with no error of their own. */
+/* A heuristic count of the failed targets that have no error of their own in the log. */
 size_t dj_count_unexplained_targets(dj_chunk *chunk, const dj_choice *choice);
 
 #endif

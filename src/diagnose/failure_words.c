@@ -13,11 +13,11 @@ extern const dj_phrase_list dj_list_summary_words, dj_list_numbered_things;
 enum {
     VERDICT_AND_REASON = 8,
     AS_LABEL = 16,    /* "error:", "[FATAL]" */
-    SHOUTED = 12,     /* "FAILED" */
+    IN_CAPITALS = 12, /* "FAILED" */
     FROM_PROGRAM = 8, /* "tar: ..." */
     WITH_POSITION = 12,
     ANNOTATED = 25,
-    CLOSING = 8,
+    FINAL_OUTPUT = 8,
     TERSE = -12,          /* one word besides the verdict */
     ROUTINE_OUTPUT = -16, /* progress, code or a low log level */
 
@@ -31,7 +31,7 @@ static char char_at(dj_str text, size_t at) {
     return (char)(at < text.len ? text.ptr[at] : ' ');
 }
 
-/* Not part of a name, a path or an option. */
+/* Whether the word at [start, end) is not part of a name, a path or an option. */
 static bool stands_alone(dj_str text, size_t start, size_t end, bool ends_names) {
     char before = char_at(text, start - 1);
     char after = char_at(text, end);
@@ -52,7 +52,7 @@ static bool stands_alone(dj_str text, size_t start, size_t end, bool ends_names)
 
 typedef enum { NO_COUNT, NONE_COUNTED, SOME_COUNTED } count;
 
-/* As "3 errors", "2 tests failed" and "no errors". */
+/* Reads a count before a word, as in "3 errors", "2 tests failed" and "no errors". */
 static count count_before(dj_str text, size_t start) {
     dj_str before = dj_str_trim_end(dj_str_slice(text, 0, start));
     for (int skipped = 0; skipped < 2 && before.len; skipped++) {
@@ -75,7 +75,7 @@ static count count_before(dj_str text, size_t start) {
     return NO_COUNT;
 }
 
-/* As "Failures: 0" and "failed 4,". */
+/* Reads a count after a word, as in "Failures: 0" and "failed 4,". */
 static count count_after(dj_str text, size_t end) {
     dj_str after = dj_str_trim_start(dj_str_from(text, end + 1));
     size_t digits = dj_skip_digits(after, 0);
@@ -93,13 +93,13 @@ static count count_after(dj_str text, size_t end) {
 static int emphasis_of(dj_str text, size_t start, size_t end) {
     char before = char_at(text, start - 1);
     char after = char_at(text, end);
-    bool shouted = dj_is_upper(text.ptr[start]) && dj_is_upper(text.ptr[end - 1]);
+    bool in_capitals = dj_is_upper(text.ptr[start]) && dj_is_upper(text.ptr[end - 1]);
     bool leads =
         start <= 1 || dj_is_alpha(before) || before == '[' || dj_is_one_of(char_at(text, start - 2), ":])*-!>");
-    if (leads && (after == ':' || after == '[' || (before == '[' && after == ']') || shouted)) {
+    if (leads && (after == ':' || after == '[' || (before == '[' && after == ']') || in_capitals)) {
         return AS_LABEL;
     }
-    return shouted || start == 0 ? SHOUTED : 0;
+    return in_capitals || start == 0 ? IN_CAPITALS : 0;
 }
 
 typedef struct {
@@ -161,7 +161,7 @@ static size_t count_informative_words(dj_str text, size_t enough) {
     return informative;
 }
 
-/* As "tar: ..." or "./run.sh: ...". */
+/* Whether the line starts with a program's name, as in "tar: ..." or "./run.sh: ...". */
 static bool starts_with_program(dj_str text) {
     size_t space = dj_str_find_char(text, ' ');
     return space != DJ_ABSENT && space > 2 && text.ptr[space - 1] == ':' && !dj_is_upper(text.ptr[0]);
@@ -183,7 +183,7 @@ static bool is_statement(dj_str text) {
 }
 
 static int weight_of(const tally *sum, const dj_line_view *view, bool has_position) {
-    int weight = (sum->best ? sum->best : CLOSING) + sum->emphasis + (view->bare.is_error ? ANNOTATED : 0);
+    int weight = (sum->best ? sum->best : FINAL_OUTPUT) + sum->emphasis + (view->bare.is_error ? ANNOTATED : 0);
     weight += sum->groups & 1U << DJ_WORD_VERDICT && sum->groups & (1U << DJ_WORD_REASON | 1U << DJ_WORD_COMPLAINT)
                   ? VERDICT_AND_REASON
                   : 0;
@@ -193,7 +193,7 @@ static int weight_of(const tally *sum, const dj_line_view *view, bool has_positi
     return weight + (is_routine_output(view->trimmed) ? ROUTINE_OUTPUT : 0);
 }
 
-/* Takes the lines that are indented below the message, or else the one that its colon announces. */
+/* Extends the message over the lines indented below it, or over the next line if it ends with a colon. */
 static void take_body(dj_chunk *chunk, dj_message *message) {
     size_t next = message->first + 1;
     message->last = (uint32_t)dj_indented_end(chunk, message->first, MAX_BODY_LINES);
@@ -203,7 +203,7 @@ static void take_body(dj_chunk *chunk, dj_message *message) {
     }
 }
 
-/* A verdict with nothing else is a wrapper, unless it heads the lines that tell more. */
+/* A line such as "Build failed" is a wrapper, unless the lines indented below it give the reason. */
 static void weigh_bare_verdict(dj_chunk *chunk, const tally *sum, dj_message *message) {
     size_t informative = count_informative_words(message->text, sum->verdicts + 2);
     message->lacks_reason = !dj_str_has_nocase(message->text, "error") && !dj_str_has(message->text, "fatal") &&
@@ -223,9 +223,9 @@ bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, 
     const dj_line_view *view = dj_chunk_view(chunk, index);
     dj_str text = view->trimmed;
     tally sum = tally_words(text, hits);
-    bool is_closing = chunk->marks[index] & DJ_MARK_FINAL_OUTPUT;
-    if (!text.len || (!sum.best && !sum.counts_failures && !view->bare.is_error && !is_closing) ||
-        dj_is_stack_frame(text) || dj_is_note(text)) {
+    bool is_final_output = chunk->marks[index] & DJ_MARK_FINAL_OUTPUT;
+    if (!text.len || (!sum.best && !sum.counts_failures && !view->bare.is_error && !is_final_output) ||
+        dj_is_stack_frame(text) || dj_is_compiler_note(text)) {
         return false;
     }
     uint32_t at = (uint32_t)index;

@@ -11,7 +11,7 @@ extern const dj_phrase_list dj_list_echoed_command_starts, dj_list_certain_passi
     dj_list_passing_test_starts, dj_list_passing_test_endings, dj_list_progress_starts, dj_list_warning_labels,
     dj_list_error_labels, dj_list_retry_phrases, dj_list_low_log_levels;
 
-bool dj_is_note(dj_str text) {
+bool dj_is_compiler_note(dj_str text) {
     return dj_str_has(dj_str_slice(text, 0, LABEL_REACH), ": note: ");
 }
 
@@ -23,7 +23,7 @@ static bool is_caret(dj_str text) {
     return at < text.len && text.ptr[at] == '^' && (at + 1 == text.len || dj_is_one_of(text.ptr[at + 1], "^~ -"));
 }
 
-bool dj_is_source(dj_chunk *chunk, size_t index) {
+bool dj_is_quoted_source(dj_chunk *chunk, size_t index) {
     dj_str text = dj_chunk_trimmed(chunk, index);
     size_t digits = dj_skip_digits(text, 0);
     dj_str gutter = dj_str_trim_start(dj_str_from(text, digits));
@@ -49,12 +49,12 @@ static size_t count_options(dj_str text) {
     return count;
 }
 
-bool dj_is_echo(dj_str text) {
+bool dj_is_echoed_command(dj_str text) {
     size_t pluses = 0;
     while (pluses < text.len && text.ptr[pluses] == '+') {
         pluses++;
     }
-    /* After a shell's trace mark comes a command or an assignment, which no capital starts otherwise. */
+    /* `set -x` prints "+ " before a command or an assignment. A capitalised word without "=" is neither. */
     dj_str word = dj_str_from(text, pluses + 1);
     word = dj_str_slice(word, 0, dj_str_find_char(word, ' '));
     bool is_trace = pluses && (!word.len || !dj_is_upper(word.ptr[0]) || dj_str_has(word, "="));

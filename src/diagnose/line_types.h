@@ -1,28 +1,28 @@
-/* Heuristics that tell what sort of line this is, whatever tool printed it. `text` is a line's head. */
+/* Heuristics that tell what sort of line this is, whatever tool printed it. `text` is a trimmed line. */
 #ifndef DJ_DIAGNOSE_LINE_TYPES_H
 #define DJ_DIAGNOSE_LINE_TYPES_H
 
 #include "diagnose/chunk.h"
 
 /* A compiler's remark on the message before. */
-bool dj_is_note(dj_str text);
+bool dj_is_compiler_note(dj_str text);
 /* Source code that a message quotes, or the caret under it. */
-bool dj_is_source(dj_chunk *chunk, size_t index);
+bool dj_is_quoted_source(dj_chunk *chunk, size_t index);
 /* A command as a shell or build tool echoes it. */
-bool dj_is_echo(dj_str text);
+bool dj_is_echoed_command(dj_str text);
 /* A test that passed or was skipped, whatever its name says. */
 bool dj_is_passing_test(dj_str text);
-/* The same, only where the start leaves no doubt. */
+/* A test that is running or passed, judged only by starts that leave no doubt, such as "--- PASS". */
 bool dj_starts_as_passing_test(dj_str text);
-/* What a healthy build says as it goes. */
+/* A line of progress, such as "Compiling serde" or "[ 12%] Building". */
 bool dj_is_progress(dj_str text);
 bool dj_is_warning(dj_str text);
-/* INFO, DEBUG and the like. */
+/* A log level under a warning, such as INFO or DEBUG. */
 bool dj_has_low_log_level(dj_str text);
-/* Says that the tool will try again, or carry on. */
+/* A line that says that the tool will try again, or carry on. */
 bool dj_is_retry(dj_str text);
 
-/* Whether it starts with FILE:LINE or FILE(LINE. */
+/* Reads FILE:LINE or FILE(LINE from the start of the text. False if it has neither. */
 bool dj_read_position(dj_str text, dj_str *file, int64_t *line);
 
 #endif

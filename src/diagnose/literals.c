@@ -1,7 +1,8 @@
 /*
- * Each literal has a key: its rarest 8 bytes, or 6, 5 or 4 of a shorter one. One table lookup for each position of the
- * text says which keys may start or end there, and only where a start meets an end are literals compared. A marker is
- * filed under each gram of its key instead, so that a search for markers can skip most positions.
+ * Each literal has a key: its rarest 8 bytes, or 6, 5 or 4 of a shorter one. A gram is 4 consecutive bytes. One table
+ * lookup for the gram at each position of the text says which keys may start or end there, and literals are compared
+ * only where a start meets an end. A marker is stored under each gram of its key instead, so that a search for markers
+ * can skip most positions.
  */
 #include "diagnose/literals.h"
 
@@ -21,7 +22,10 @@ enum {
 static const uint8_t key_lengths[] = {GRAM, 5, 6, LONG_KEY};
 enum { END_BITS = 4, LONG_KIND = 3, MIDDLE = (LONG_KEY - GRAM) / 2 };
 
-/* Keys have no letter case. A gram has only two bits of its last byte, so that three bytes make no more than four. */
+/*
+ * Masks that remove the letter case from a key. A gram keeps only two bits of its last byte, so a literal of three
+ * bytes needs only four keys.
+ */
 static const uint64_t key_bits[] = {0x03DFDFDF, 0xDFDFDFDFDF, 0xDFDFDFDFDFDF, 0xDFDFDFDFDFDFDFDF};
 
 typedef uint16_t pair_lanes __attribute__((vector_size(DJ_LANES)));
@@ -58,7 +62,7 @@ static int rarity(char c) {
     return dj_is_alpha(c) ? letters[dj_to_lower(c) - 'a'] - '0' : c == ' ' || c == '-' || c == '=' ? 3 : 6;
 }
 
-/* Parts of two words are much rarer together than one word is, and a key that another literal has is common. */
+/* The offset of the best key. A key that spans two words is rare in logs, and one that another literal has is not. */
 static size_t rarest_offset(const dj_literals_builder *builder, dj_str text, size_t length) {
     enum { TWO_WORDS = 12, SHARED = 16 };
     size_t best = 0;

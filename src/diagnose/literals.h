@@ -7,8 +7,8 @@
 enum { DJ_LITERAL_MIN = 3, DJ_MARKER_MIN = 9, DJ_HITS_MAX = 256 };
 
 typedef enum {
-    DJ_LITERAL_TRIGGER, /* a reason to look at a line */
-    DJ_LITERAL_PASSIVE, /* matters only in a line that is looked at anyway, as a noise rule's does */
+    DJ_LITERAL_TRIGGER, /* a line that holds it goes through the rules */
+    DJ_LITERAL_PASSIVE, /* counts only in a line that also has a trigger */
     DJ_LITERAL_MARKER,  /* of a CI system: DJ_MARKER_MIN bytes or more, searched for apart, in its own letter case */
 } dj_literal_group;
 
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     dj_hit items[DJ_HITS_MAX];
     size_t count;
-    bool has_trigger; /* among all of them */
+    bool has_trigger; /* in the whole text, even past that limit */
 } dj_hits;
 
 /* A set's tables and entries hold no pointers, so that the build can write the built-in set out as constants. */
@@ -43,7 +43,7 @@ typedef struct {
     uint32_t key_offset;
     uint32_t value;
     uint32_t next;      /* in its bucket; an index plus one */
-    uint32_t duplicate; /* likewise, another entry with the same text and group */
+    uint32_t duplicate; /* another entry with the same text and group; an index plus one */
     dj_literal_group group;
 } dj_literal_entry;
 
@@ -68,9 +68,9 @@ void dj_literals_add(dj_literals_builder *builder, dj_str text, uint32_t value, 
 /* Call it once, and add nothing afterwards. The set borrows the builder's tables. */
 dj_literals dj_literals_finish(dj_literals_builder *builder);
 
-/* Triggers and passive literals. */
+/* Finds the triggers and passive literals in the text. */
 void dj_literals_find(const dj_literals *set, dj_str text, dj_hits *hits);
-/* An offset inside the first marker, or DJ_ABSENT. Several times faster than the above. */
+/* An offset inside the first marker, or DJ_ABSENT. Several times faster than dj_literals_find. */
 size_t dj_literals_find_marker(const dj_literals *set, dj_str text);
 
 #endif

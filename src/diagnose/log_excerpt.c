@@ -18,7 +18,7 @@ enum {
 typedef struct {
     dj_chunk *chunk;
     size_t bytes;
-} keeper;
+} selection;
 
 /* A long line is cut at a space, so that no part of a secret is left that redaction would miss. */
 static dj_str kept_text(const dj_line *line) {
@@ -27,40 +27,40 @@ static dj_str kept_text(const dj_line *line) {
     return dj_str_slice(text, 0, space);
 }
 
-static void keep(keeper *k, size_t first, size_t last, size_t reach) {
-    dj_chunk *chunk = k->chunk;
+static void keep(selection *s, size_t first, size_t last, size_t reach) {
+    dj_chunk *chunk = s->chunk;
     for (size_t i = first > reach ? first - reach : 0; i <= last + reach && i < chunk->lines.count; i++) {
-        if (!(chunk->marks[i] & DJ_MARK_KEEP) && k->bytes < BUDGET_BYTES) {
+        if (!(chunk->marks[i] & DJ_MARK_KEEP) && s->bytes < BUDGET_BYTES) {
             chunk->marks[i] |= DJ_MARK_KEEP;
-            k->bytes += kept_text(&chunk->lines.items[i]).len + strlen("[dejafail: line 123456]");
+            s->bytes += kept_text(&chunk->lines.items[i]).len + strlen("[dejafail: line 123456]");
         }
     }
 }
 
-/* The nearest wrappers on either side and the next success place a message, so they stay with it. */
-static void keep_message(keeper *k, const dj_message *message, size_t reach) {
-    const dj_message *start = k->chunk->messages;
-    const dj_message *end = start + k->chunk->message_count;
-    keep(k, message->opening, message[message->grouped].last, reach);
+/* Keeps a message with the nearest wrapper on each side and the next success, which its score depends on. */
+static void keep_message(selection *s, const dj_message *message, size_t reach) {
+    const dj_message *start = s->chunk->messages;
+    const dj_message *end = start + s->chunk->message_count;
+    keep(s, message->opening, message[message->grouped].last, reach);
     if (message->target_wrapper) {
-        keep(k, start[message->target_wrapper - 1].first, start[message->target_wrapper - 1].last, 0);
+        keep(s, start[message->target_wrapper - 1].first, start[message->target_wrapper - 1].last, 0);
     }
     bool has_success = false;
     for (const dj_message *next = message + 1; next < end && next->section == message->section; next++) {
         if (next->role == DJ_RULE_WRAPPER || (next->role == DJ_RULE_SUCCESS && !has_success)) {
-            keep(k, next->opening, next->last, 0);
+            keep(s, next->opening, next->last, 0);
             has_success = true;
         }
     }
     for (const dj_message *previous = message; previous > start && previous->section == message->section;) {
         if ((--previous)->role == DJ_RULE_WRAPPER) {
-            keep(k, previous->opening, previous->last, 0);
+            keep(s, previous->opening, previous->last, 0);
         }
     }
 }
 
-static void keep_steps(keeper *k, bool failed) {
-    dj_chunk *chunk = k->chunk;
+static void keep_steps(selection *s, bool failed) {
+    dj_chunk *chunk = s->chunk;
     for (size_t i = 0; i < chunk->steps.count; i++) {
         const dj_step *step = &chunk->steps.items[i];
         bool matters = step->state == DJ_STEP_FAILED;
@@ -69,46 +69,46 @@ static void keep_steps(keeper *k, bool failed) {
         }
         for (size_t line = step->first; matters && line <= step->last; line++) {
             if (chunk->marks[line] & (DJ_MARK_STEP_BOUNDARY | DJ_MARK_FINAL_OUTPUT)) {
-                keep(k, line, line, 0);
+                keep(s, line, line, 0);
             }
         }
-        if (matters) { /* where its neighbours end and start, it does too */
-            keep(k, step->first, step->first, 1);
-            keep(k, step->last, step->last, 1);
+        if (matters) { /* the neighbouring lines show where the step starts and ends */
+            keep(s, step->first, step->first, 1);
+            keep(s, step->last, step->last, 1);
         }
     }
 }
 
-/* In order of importance, since the budget may run out. */
+/* Marks the lines to keep, the most important first, because the budget may run out. */
 static void mark_lines(dj_chunk *chunk, const dj_choice *choice) {
-    keeper k = {.chunk = chunk};
+    selection s = {.chunk = chunk};
     size_t last = chunk->lines.count - 1;
     size_t reach = chunk->options->context > WIDE_REACH ? chunk->options->context : WIDE_REACH;
-    keep(&k, last, last, NARROW_REACH);
+    keep(&s, last, last, NARROW_REACH);
     for (size_t i = 0; i < choice->picks.count && i < CAUSES; i++) {
-        keep_message(&k, choice->picks.items[i].message, NARROW_REACH);
+        keep_message(&s, choice->picks.items[i].message, NARROW_REACH);
     }
-    keep_steps(&k, true);
+    keep_steps(&s, true);
     for (size_t i = 0; i < choice->picks.count && i < CAUSES; i++) {
         const dj_message *message = choice->picks.items[i].message;
         bool looks_above = message->rule && message->rule->above.text.len;
-        keep(&k, message->opening, message->last, i < WIDE_CAUSES || looks_above ? reach : chunk->options->context);
+        keep(&s, message->opening, message->last, i < WIDE_CAUSES || looks_above ? reach : chunk->options->context);
     }
-    keep(&k, last, last, TAIL_LINES);
-    keep(&k, 0, 0, HEAD_LINES);
+    keep(&s, last, last, TAIL_LINES);
+    keep(&s, 0, 0, HEAD_LINES);
     for (size_t i = 0; i < choice->ranked.count && i < CANDIDATES; i++) {
-        keep_message(&k, choice->ranked.items[i], NARROW_REACH);
+        keep_message(&s, choice->ranked.items[i], NARROW_REACH);
     }
     /* Text that is yet to come may show that a discounted error mattered after all. */
     for (size_t i = 0, kept = 0; i < choice->ranked.count && kept < WIDE_CAUSES; i++) {
         const dj_message *message = choice->ranked.items[i];
         if (message->weight >= DJ_WEIGHT_DEFAULT && dj_is_discounted(message)) {
-            keep_message(&k, message, NARROW_REACH);
+            keep_message(&s, message, NARROW_REACH);
             kept++;
         }
     }
-    k.bytes /= 2;
-    keep_steps(&k, false);
+    s.bytes /= 2;
+    keep_steps(&s, false);
 }
 
 int64_t dj_excerpt_write(dj_chunk *chunk, const dj_choice *choice, dj_buf *out) {

@@ -4,7 +4,7 @@
 
 #include "diagnose/choose.h"
 
-/* Appends repaired lines, not yet redacted: all those of a short log. Returns the number of the last. */
+/* Appends the lines to keep (all of a short log), not yet redacted. Returns the number of the last one. */
 int64_t dj_excerpt_write(dj_chunk *chunk, const dj_choice *choice, dj_buf *out);
 
 #endif

@@ -4,7 +4,7 @@
 #include "text/redact.h"
 #include "text/stack_frame.h"
 
-enum { MAX_TEXT_LINES = 24, MAX_FRAMES = 3, MAX_MEMBERS = 2000, MAX_SIGNED_LINES = 12 };
+enum { MAX_TEXT_LINES = 24, MAX_FRAMES = 3, MAX_MEMBERS = 2000, MAX_SIGNATURE_LINES = 12 };
 
 dj_str dj_redact_clipped(dj_arena *arena, dj_str text, size_t limit) {
     if (!text.len) {
@@ -38,7 +38,7 @@ static void add_subject(dj_chunk *chunk, const dj_message *message) {
     add_line(&chunk->scratch, message->subject);
 }
 
-/* Leaves out what is least telling: blank lines, most stack frames, and the end of a long message. */
+/* Appends the message's lines, without blank lines, most stack frames, and the end of a long message. */
 static void add_text(dj_chunk *chunk, const dj_message *message) {
     size_t frames = 0;
     size_t lines = 0;
@@ -65,8 +65,8 @@ static dj_str compose(dj_chunk *chunk, const dj_message *message, void (*add)(dj
 
 static void add_statement(dj_chunk *chunk, const dj_message *message) {
     add_line(&chunk->scratch, message->text);
-    for (size_t i = message->at + 1; !message->is_joined && i <= message->last && i <= message->at + MAX_SIGNED_LINES;
-         i++) {
+    for (size_t i = message->at + 1;
+         !message->is_joined && i <= message->last && i <= message->at + MAX_SIGNATURE_LINES; i++) {
         add_line(&chunk->scratch, dj_chunk_body_line(chunk, message->first, i));
     }
 }
@@ -76,7 +76,7 @@ dj_str dj_message_redact_capture(dj_chunk *chunk, const dj_message *message, dj_
     dj_str line = capture.len ? dj_chunk_trimmed(chunk, message->at) : DJ_STR("");
     dj_str safe = dj_redact_clipped(arena, line, DJ_LINE_MAX);
     dj_str alone = dj_redact_clipped(arena, capture, limit);
-    /* The line may also show that it is harmless, as GET does for /Users/Alpha. */
+    /* Keeps a capture that only looks private out of context, such as the path in "GET /Users/Alpha". */
     if (!dj_str_equal(alone, capture) && capture.len <= limit && dj_str_equal(safe, line) &&
         dj_str_find(line, capture) != DJ_ABSENT) {
         return dj_arena_copy(arena, capture);

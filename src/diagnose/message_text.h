@@ -13,7 +13,9 @@ enum {
 
 /* Redacts the text, and ends it with "..." if it is longer than `limit`. */
 dj_str dj_redact_clipped(dj_arena *arena, dj_str text, size_t limit);
-/* Redacts a part of the message's line. Empty if the part is a secret that only its context shows, as after "token=".
+/*
+ * Redacts a part of the message's line. The result is empty if the part is a secret that only the rest of the line
+ * reveals, as after "token=".
  */
 dj_str dj_message_redact_capture(dj_chunk *chunk, const dj_message *message, dj_arena *arena, dj_str capture,
                                  size_t limit);

@@ -11,7 +11,7 @@ static bool is_specific_cause(const dj_message *message) {
     return message->role >= DJ_RULE_CAUSE && !message->is_generic;
 }
 
-/* Lines [first, last] as one, as a tool had them before it filled a paragraph. */
+/* Joins lines [first, last] with spaces, to undo the wrapping of a paragraph. */
 static dj_str joined(dj_chunk *chunk, size_t first, size_t last) {
     dj_buf_truncate(&chunk->scratch, 0);
     for (size_t i = first; i <= last && chunk->scratch.len < DJ_LINE_MAX; i++) {
@@ -25,9 +25,9 @@ static void adopt_specific_line(dj_chunk *chunk, dj_message *message) {
     for (size_t i = message->first + 1; i <= message->last && !is_specific_cause(message); i++) {
         dj_message inner;
         dj_str text = dj_chunk_trimmed(chunk, i);
-        if (!dj_is_stack_frame(text) && dj_chunk_has_trigger(chunk, i) && !dj_is_note(text) &&
-            !dj_is_source(chunk, i) && dj_rules_apply_to(chunk, i, text, &inner) && inner.role == DJ_RULE_CAUSE &&
-            !inner.is_generic) {
+        if (!dj_is_stack_frame(text) && dj_chunk_has_trigger(chunk, i) && !dj_is_compiler_note(text) &&
+            !dj_is_quoted_source(chunk, i) && dj_rules_apply_to(chunk, i, text, &inner) &&
+            inner.role == DJ_RULE_CAUSE && !inner.is_generic) {
             dj_message_adopt(message, &inner);
         }
     }
@@ -42,7 +42,7 @@ static void read_position(dj_message *message, dj_str text, size_t separator, si
     }
 }
 
-/* As "ValueError: ...", "a.b.Gone" or "SystemExit: 2". */
+/* Whether the line names an exception, as in "ValueError: ...", "a.b.Gone" or "SystemExit: 2". */
 static bool is_exception_line(dj_str text) {
     size_t end = 0;
     while (end < text.len && (dj_is_word(text.ptr[end]) || text.ptr[end] == '.')) {
@@ -79,7 +79,7 @@ static bool read_traceback(dj_chunk *chunk, size_t index, dj_message *message) {
     }
     dj_str text = dj_chunk_trimmed(chunk, at);
     size_t last = at;
-    if (dj_str_ends(text, ":") && is_exception_line(dj_str_slice(text, 0, text.len - 1))) { /* it speaks below */
+    if (dj_str_ends(text, ":") && is_exception_line(dj_str_slice(text, 0, text.len - 1))) { /* text follows */
         while (last - at < MAX_LOOSE_LINES && dj_chunk_continues(chunk, last + 1) &&
                dj_chunk_trimmed(chunk, last + 1).len && !dj_str_ends(dj_chunk_trimmed(chunk, last), ".")) {
             last++;
@@ -130,7 +130,7 @@ static size_t cmake_message_end(dj_chunk *chunk, size_t index) {
         if (!text.len && indented) {
             continue;
         }
-        indented = last == index ? dj_str_starts(text, " ") : indented; /* a paste may have lost it */
+        indented = last == index ? dj_str_starts(text, " ") : indented; /* a paste may have lost the indentation */
         if (!text.len || ends_cmake_message(text) || (indented && text.ptr[0] != ' ')) {
             break;
         }
@@ -139,7 +139,7 @@ static size_t cmake_message_end(dj_chunk *chunk, size_t index) {
     return last;
 }
 
-/* CMake fills its text into paragraphs, so that a nested compiler's error starts anywhere in one. */
+/* CMake wraps its text into paragraphs, so the rules are applied to each paragraph joined into one line. */
 static void adopt_cmake_paragraphs(dj_chunk *chunk, size_t first, dj_message *message) {
     for (size_t start = first, end = 0; start <= message->last; start = end + 1) {
         dj_message inner;
@@ -160,7 +160,7 @@ static void adopt_cmake_paragraphs(dj_chunk *chunk, size_t first, dj_message *me
     }
 }
 
-/* A project often reports in its own words a package that CMake has just failed to find. */
+/* A project's own error often follows "-- Could NOT find X" and names X. The message then adopts that line. */
 static void adopt_failed_search(dj_chunk *chunk, dj_message *message) {
     for (size_t i = message->first; i-- > 0 && message->first - i <= MAX_LOOSE_LINES && !message->rule;) {
         dj_message inner;
@@ -253,9 +253,9 @@ bool dj_multiline_read(dj_chunk *chunk, size_t index, dj_message *message) {
 static void take_notes(dj_chunk *chunk, dj_message *message) {
     while (message->last - message->first < MAX_NOTE_LINES && dj_chunk_continues(chunk, message->last + 1)) {
         size_t next = message->last + 1;
-        if (dj_is_note(dj_chunk_trimmed(chunk, next))) {
+        if (dj_is_compiler_note(dj_chunk_trimmed(chunk, next))) {
             message->last = (uint32_t)dj_indented_end(chunk, next, MAX_NOTE_LINES);
-        } else if (dj_is_source(chunk, next)) {
+        } else if (dj_is_quoted_source(chunk, next)) {
             message->last++;
         } else {
             return;

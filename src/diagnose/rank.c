@@ -5,7 +5,7 @@
 #include "text/prose.h"
 
 typedef enum {
-    /* These discount a message. */
+    /* These speak against a message having broken the build: see dj_is_discounted. */
     IN_BASELINE,
     IN_PASSED_JOB,
     IN_PASSED_STEP,
@@ -17,12 +17,12 @@ typedef enum {
     IS_WARNING,
     IN_PROSE,
     IS_CONSEQUENCE,
-    WENT_ON,
+    BUILD_CONTINUED,
     UNCONFIRMED,
-    /* These only order. */
+    /* These only change the order of the causes. */
     FOLLOWS_ERROR,
     FOLLOWS_WRAPPER,
-    SUMS_UP,
+    IS_SUMMARY,
     BESIDE_FAILED_TEST,
     IN_LATER_STEP,
     FAR_FROM_FAILURE,
@@ -49,11 +49,11 @@ static const struct {
     [IS_WARNING] = {-45, "it is only a warning"},
     [IN_PROSE] = {-35, "it is part of a person's writing"},
     [IS_CONSEQUENCE] = {-28, "it usually follows from another error"},
-    [WENT_ON] = {-14, "the build carried on with other work"},
+    [BUILD_CONTINUED] = {-14, "the build carried on with other work"},
     [UNCONFIRMED] = {-12, "nothing else shows a failure"},
     [FOLLOWS_ERROR] = {0, "an earlier error may have caused it"},
     [FOLLOWS_WRAPPER] = {-10, "it comes after the failure was announced"},
-    [SUMS_UP] = {-16, "it only sums up what was said before"},
+    [IS_SUMMARY] = {-16, "it only sums up what was said before"},
     [BESIDE_FAILED_TEST] = {-12, "tests ran here, and they print errors on purpose"},
     [IN_LATER_STEP] = {-8, "an earlier step had failed already"},
     [FAR_FROM_FAILURE] = {-8, "the build went on long after it"},
@@ -67,11 +67,11 @@ static const struct {
 /* Distances in lines, and the difference in score within which the earlier of two messages wins. */
 enum { RIGHT_BEFORE = 6, NEAR = 40, FAR = 150, POINTING_REACH = 400, CLUSTER_GAP = 8, RETRY_REACH = 2, TOLERANCE = 10 };
 
-enum { ENOUGH_PROGRESS = 8 }; /* lines of it, to show that an error stopped nothing */
+enum { ENOUGH_PROGRESS = 8 }; /* lines of progress after an error that show that it stopped nothing */
 
-enum { DETAIL_WEIGHT = 38 }; /* a guess with a label, or with a position and a reason */
+enum { DETAIL_WEIGHT = 38 }; /* the weight of a guess with a label, or with a position and a reason */
 
-static void note(dj_message *message, evidence found) {
+static void add_evidence(dj_message *message, evidence found) {
     message->evidence |= 1U << found;
     message->score += evidence_table[found].points;
 }
@@ -96,7 +96,7 @@ static int64_t distance(const dj_chunk *chunk, const dj_message *from, const dj_
     return dj_chunk_line_number(chunk, to->first) - dj_chunk_line_number(chunk, from[from->grouped].last);
 }
 
-static void place_in_steps(dj_chunk *chunk) {
+static void weigh_steps(dj_chunk *chunk) {
     const dj_step *first_failed = NULL;
     uint32_t section = 0;
     for (size_t i = 0; i < chunk->message_count; i++) {
@@ -107,13 +107,15 @@ static void place_in_steps(dj_chunk *chunk) {
         message->score = message->weight;
         section += message->role == DJ_RULE_WRAPPER;
         if (step->state == DJ_STEP_FAILED) {
-            note(message, IN_FAILED_STEP);
+            add_evidence(message, IN_FAILED_STEP);
         } else if (step->state == DJ_STEP_PASSED || chunk->failed_steps) {
             bool is_ruled_out = step->state == DJ_STEP_PASSED && chunk->failed_step_explains;
-            note(message, chunk->ci_passed ? IN_PASSED_JOB : is_ruled_out ? IN_PASSED_STEP : OUTSIDE_FAILED_STEP);
+            add_evidence(message, chunk->ci_passed ? IN_PASSED_JOB
+                                  : is_ruled_out   ? IN_PASSED_STEP
+                                                   : OUTSIDE_FAILED_STEP);
         }
         if (step->state == DJ_STEP_FAILED && step != first_failed) {
-            note(message, IN_LATER_STEP);
+            add_evidence(message, IN_LATER_STEP);
         }
         if (message->role == DJ_RULE_WRAPPER && !dj_is_discounted(message)) {
             chunk->shows_failure = true;
@@ -124,7 +126,7 @@ static void place_in_steps(dj_chunk *chunk) {
     chunk->shows_failure |= chunk->ci_failed;
 }
 
-static void attach(dj_chunk *chunk, dj_message *message, const dj_message *wrapper) {
+static void assign_target(dj_chunk *chunk, dj_message *message, const dj_message *wrapper) {
     if (wrapper->target.len && !message->target_wrapper) {
         message->target_wrapper = (uint32_t)(wrapper - chunk->messages) + 1;
         message->target = dj_str_or(message->target, wrapper->target);
@@ -132,8 +134,8 @@ static void attach(dj_chunk *chunk, dj_message *message, const dj_message *wrapp
 }
 
 static void weigh_what_precedes(dj_chunk *chunk) {
-    const dj_message *wrapper = NULL; /* the nearest */
-    const dj_message *pointer = NULL; /* the nearest that points below, until its output has ended */
+    const dj_message *wrapper = NULL; /* the nearest one above */
+    const dj_message *pointer = NULL; /* the nearest wrapper that points below, until its output ends */
     for (size_t i = 0; i < chunk->message_count; i++) {
         dj_message *message = &chunk->messages[i];
         if (message->role == DJ_RULE_WRAPPER) {
@@ -142,13 +144,13 @@ static void weigh_what_precedes(dj_chunk *chunk) {
             pointer = message->points_below ? message : only_adds ? pointer : NULL;
         } else if (is_candidate(message)) {
             if (pointer && pointer->step == message->step && distance(chunk, pointer, message) <= POINTING_REACH) {
-                attach(chunk, message, pointer);
+                assign_target(chunk, message, pointer);
                 if (is_sure(message) || distance(chunk, pointer, message) <= NEAR) {
-                    note(message, POINTED_TO);
+                    add_evidence(message, POINTED_TO);
                 }
             } else if (wrapper && wrapper->step == message->step && !is_sure(message) &&
                        distance(chunk, wrapper, message) <= CLUSTER_GAP) {
-                note(message, FOLLOWS_WRAPPER);
+                add_evidence(message, FOLLOWS_WRAPPER);
             }
         }
     }
@@ -163,8 +165,11 @@ static bool shows_progress(dj_chunk *chunk, size_t index) {
     return chunk->marks[index] & DJ_MARK_PROGRESS;
 }
 
-/* A compiler's or a test's error stands however long the rest takes. Others stop the work, or did not matter. */
-static bool went_on(dj_chunk *chunk, const dj_message *message, size_t end) {
+/*
+ * Whether the build made progress after the error, which suggests that the error was harmless. Errors of compilers and
+ * tests are exempt, because a build often continues after them.
+ */
+static bool build_continued(dj_chunk *chunk, const dj_message *message, size_t end) {
     size_t progress = 0;
     size_t first = message[message->grouped].last + 1;
     if (message->test.len || message->grouped || (message->file.len && message->opening >= message->first)) {
@@ -180,19 +185,19 @@ static void weigh_nearness(dj_chunk *chunk, dj_message *message, const dj_messag
     size_t end = wrapper ? wrapper->first : message->step->last;
     int64_t lines = dj_chunk_line_number(chunk, end) - dj_chunk_line_number(chunk, message[message->grouped].last);
     if (wrapper && !wrapper->points_below && lines <= POINTING_REACH) {
-        attach(chunk, message, wrapper);
+        assign_target(chunk, message, wrapper);
     }
     if (has(message, POINTED_TO) || (message->weight < DJ_WEIGHT_FAILURE_WORD && wrapper != message + 1)) {
         return;
     }
-    if (is_sure(message) && wrapper && went_on(chunk, message, end)) {
-        note(message, WENT_ON);
+    if (is_sure(message) && wrapper && build_continued(chunk, message, end)) {
+        add_evidence(message, BUILD_CONTINUED);
     } else if (is_sure(message) && wrapper && (message->weight >= DJ_WEIGHT_DEFAULT || lines <= NEAR)) {
-        note(message, POINTED_TO);
+        add_evidence(message, POINTED_TO);
     } else if (lines > FAR) {
-        note(message, FAR_FROM_FAILURE);
+        add_evidence(message, FAR_FROM_FAILURE);
     } else if (lines <= NEAR && (wrapper || (chunk->shows_failure && message->step->state != DJ_STEP_PASSED))) {
-        note(message, lines <= RIGHT_BEFORE ? RIGHT_BEFORE_FAILURE : NEAR_FAILURE);
+        add_evidence(message, lines <= RIGHT_BEFORE ? RIGHT_BEFORE_FAILURE : NEAR_FAILURE);
     }
 }
 
@@ -210,7 +215,7 @@ static void weigh_what_follows(dj_chunk *chunk) {
             if (verdict && verdict->role == DJ_RULE_SUCCESS && !has(message, POINTED_TO) && !chunk->is_report) {
                 bool is_final = !wrapper && !chunk->ci_failed && (!chunk->shows_failure || !message->test.len);
                 if (is_final || message->weight < DJ_WEIGHT_FATAL) {
-                    note(message, is_final ? BEFORE_FINAL_SUCCESS : BEFORE_SUCCESS);
+                    add_evidence(message, is_final ? BEFORE_FINAL_SUCCESS : BEFORE_SUCCESS);
                 }
             }
             weigh_nearness(chunk, message, wrapper);
@@ -218,7 +223,7 @@ static void weigh_what_follows(dj_chunk *chunk) {
     }
 }
 
-/* In a report, only what has the look of a program's output is taken for it. */
+/* Whether the message is a sentence by the author of a report, and not output that they pasted. */
 static bool is_written_by_reporter(dj_chunk *chunk, const dj_message *message) {
     dj_str trimmed = dj_chunk_trimmed(chunk, message->first);
     if (chunk->lines.items[message->first].flags & DJ_LINE_FENCED || (chunk->ci_failed && !chunk->is_report)) {
@@ -241,35 +246,35 @@ static bool is_retried(dj_chunk *chunk, const dj_message *message) {
 static void weigh_wording(dj_chunk *chunk, dj_message *message) {
     const dj_line_view *view = dj_chunk_view(chunk, message->first);
     if (message->role == DJ_RULE_CONSEQUENCE) {
-        note(message, IS_CONSEQUENCE);
+        add_evidence(message, IS_CONSEQUENCE);
     }
-    bool is_last_word = !chunk->is_report && !chunk->shows_success && message->last + 1 == chunk->lines.count;
-    if (message->is_guess && !chunk->shows_failure && !is_last_word) {
-        note(message, UNCONFIRMED);
+    bool ends_log = !chunk->is_report && !chunk->shows_success && message->last + 1 == chunk->lines.count;
+    if (message->is_guess && !chunk->shows_failure && !ends_log) {
+        add_evidence(message, UNCONFIRMED);
     }
     if (dj_baseline_has(chunk->options->baseline, dj_chunk_trimmed(chunk, message->at)) &&
         dj_baseline_has(chunk->options->baseline, view->trimmed)) {
-        note(message, IN_BASELINE);
+        add_evidence(message, IN_BASELINE);
     }
     if (message->score < DJ_SCORE_MIN) {
         return;
     }
     if ((!message->file.len || message->is_guess) && is_retried(chunk, message)) {
-        note(message, RETRIED);
+        add_evidence(message, RETRIED);
     }
     if (message->test.len) {
         return;
     }
     bool matched_line_start = message->opening < message->first || dj_matched_line_start(message);
     if (!matched_line_start && !view->bare.is_error && (view->bare.is_warning || dj_is_warning(view->trimmed))) {
-        note(message, IS_WARNING);
+        add_evidence(message, IS_WARNING);
     }
     if (is_written_by_reporter(chunk, message)) {
-        note(message, IN_PROSE);
+        add_evidence(message, IN_PROSE);
     }
 }
 
-/* The steps of an image build run side by side, and only the one that BuildKit blames counts. */
+/* BuildKit runs stages in parallel. Messages outside the stage that it blames are discounted. */
 static void weigh_stages(dj_chunk *chunk) {
     int64_t failed = 0;
     for (size_t i = chunk->message_count; i-- > 0;) {
@@ -277,7 +282,7 @@ static void weigh_stages(dj_chunk *chunk) {
         const dj_bare_line *line = &dj_chunk_view(chunk, message->first)->bare;
         failed = line->ends_stage ? line->stage : failed;
         if (failed && line->stage && line->stage != failed && !dj_is_discounted(message)) {
-            note(message, IN_OTHER_STAGE);
+            add_evidence(message, IN_OTHER_STAGE);
         }
     }
 }
@@ -290,24 +295,24 @@ static void weigh_test_output(dj_chunk *chunk) {
         }
         for (size_t i = start; has_failed_test && i < end; i++) {
             if (!chunk->messages[i].test.len && chunk->messages[i].weight < DJ_WEIGHT_FATAL) {
-                note(&chunk->messages[i], BESIDE_FAILED_TEST);
+                add_evidence(&chunk->messages[i], BESIDE_FAILED_TEST);
             }
         }
     }
 }
 
-/* Runners end by naming what failed, often long after they said why. */
+/* Lowers a closing summary that names what failed, if an earlier message said why. */
 static void weigh_summaries(dj_chunk *chunk) {
     const dj_message *detail = NULL;
     for (size_t i = 0; i < chunk->message_count; i++) {
         dj_message *message = &chunk->messages[i];
-        bool is_closing = has(message, RIGHT_BEFORE_FAILURE) || has(message, NEAR_FAILURE);
+        bool is_near_failure = has(message, RIGHT_BEFORE_FAILURE) || has(message, NEAR_FAILURE);
         if (!is_candidate(message) || dj_is_discounted(message)) {
             continue;
         }
-        if (detail && detail->step == message->step && is_closing &&
+        if (detail && detail->step == message->step && is_near_failure &&
             (message->lacks_reason || message->weight < DJ_WEIGHT_FAILURE_WORD)) {
-            note(message, SUMS_UP);
+            add_evidence(message, IS_SUMMARY);
         }
         detail = message->weight >= DETAIL_WEIGHT ? message : detail;
     }
@@ -319,7 +324,7 @@ static void weigh_silent_steps(dj_chunk *chunk) {
         if (chunk->marks[verdict->first] & DJ_MARK_FAILED && verdict[-1].step + 1 == verdict->step) {
             for (size_t j = i; j-- > 0 && chunk->messages[j].step + 1 == verdict->step;) {
                 if (has(&chunk->messages[j], OUTSIDE_FAILED_STEP)) {
-                    note(&chunk->messages[j], BEFORE_SILENT_STEP);
+                    add_evidence(&chunk->messages[j], BEFORE_SILENT_STEP);
                 }
             }
         }
@@ -328,12 +333,15 @@ static void weigh_silent_steps(dj_chunk *chunk) {
 
 static void rank_below(dj_message *message, const dj_message *earlier) {
     if (earlier && earlier->step == message->step && earlier->score >= message->score - TOLERANCE) {
-        note(message, FOLLOWS_ERROR);
+        add_evidence(message, FOLLOWS_ERROR);
         message->score = message->score < earlier->score ? message->score : earlier->score;
     }
 }
 
-/* Of errors that are about equally likely, the first caused the rest: within a step if it is sure, else if close. */
+/*
+ * Among errors with similar scores, prefers the first, which usually caused the rest. A sure error outranks the later
+ * ones of its step, and a guess only those that follow closely.
+ */
 static void prefer_first(dj_chunk *chunk) {
     const dj_message *sure = NULL;
     const dj_message *close = NULL;
@@ -360,7 +368,7 @@ void dj_rank(dj_chunk *chunk) {
     if (dj_chunk_check(chunk) != DJ_OK) {
         chunk->message_count = 0;
     }
-    place_in_steps(chunk);
+    weigh_steps(chunk);
     weigh_what_precedes(chunk);
     weigh_what_follows(chunk);
     for (size_t i = 0; i < chunk->message_count; i++) {

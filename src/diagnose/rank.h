@@ -4,9 +4,9 @@
 
 #include "diagnose/chunk.h"
 
-enum { DJ_SCORE_MIN = 30 }; /* for a cause */
+enum { DJ_SCORE_MIN = 30 }; /* the lowest score that a cause may have */
 
-/* Sets each message's score, evidence, section and job, and what the log shows. */
+/* Sets each message's score, evidence, section and target, and the chunk's shows_failure and shows_success. */
 void dj_rank(dj_chunk *chunk);
 /* Whether anything speaks against the message having broken the build. */
 bool dj_is_discounted(const dj_message *message);

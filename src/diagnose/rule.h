@@ -8,7 +8,10 @@
 typedef enum { DJ_RULE_NOISE, DJ_RULE_WRAPPER, DJ_RULE_SUCCESS, DJ_RULE_CAUSE, DJ_RULE_CONSEQUENCE } dj_rule_role;
 typedef enum { DJ_BODY_DEFAULT, DJ_BODY_WHILE, DJ_BODY_UNTIL, DJ_BODY_ANY } dj_body_type;
 
-/* A message under DJ_WEIGHT_WORDED has no word of failure, and only its place speaks for it. */
+/*
+ * A message under DJ_WEIGHT_FAILURE_WORD has no failure word, and is a candidate only because of its position. One of
+ * DJ_WEIGHT_SURE or more is called sure: a guess from failure words never weighs that much.
+ */
 enum {
     DJ_WEIGHT_FAILURE_WORD = 10,
     DJ_WEIGHT_SURE = 60,
@@ -47,8 +50,8 @@ typedef struct {
     dj_body_type body_type;
     dj_rule_pattern body;
     size_t body_lines;
-    uint64_t slow_input; /* the input in which it last reached the limits of a search, and how often */
-    int slow_searches;
+    uint64_t slow_input; /* the last input in which a search reached its limits */
+    int slow_searches;   /* how many searches did so in that input */
 } dj_rule;
 
 /* Compiles all its patterns, and checks that they capture the subject. */

@@ -128,8 +128,8 @@ static dj_str join_subject(attempt *a) {
     return subject;
 }
 
-/* The rule's pattern has just matched the text. */
-static bool describe(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
+/* Builds the message after the rule's pattern has matched the text. False if the rule's "confirm" pattern fails. */
+static bool build_message(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
     attempt a = {.chunk = chunk,
                  .rule = rule,
                  .message = {.rule = rule,
@@ -163,17 +163,17 @@ static bool describe(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, 
 
 static bool try_rule(dj_chunk *chunk, dj_rule *rule, size_t index, dj_str text, dj_message *message) {
     return search(&(attempt){.chunk = chunk, .rule = rule}, &rule->pattern, text) &&
-           describe(chunk, rule, index, text, message);
+           build_message(chunk, rule, index, text, message);
 }
 
-/* Lower comes first; docs/rules.md gives the order. */
+/* The sort key by which rules are tried, lowest first: users' rules, specific ones, by role, then by weight. */
 static uint64_t precedence(const dj_rule *rule, size_t number) {
     uint64_t role = rule->role < DJ_RULE_SUCCESS ? rule->role : DJ_RULE_SUCCESS;
     return (uint64_t)rule->builtin << 43 | (uint64_t)rule->generic << 42 | role << 40 |
            (uint64_t)(UINT8_MAX - rule->weight) << 32 | number;
 }
 
-/* The precedence of each rule that was hit and may match, in order. */
+/* Fills `sorted` with the sort keys of the rules whose literals were found, and returns their count. */
 static size_t candidates_of(dj_chunk *chunk, dj_str text, const dj_hits *hits, uint64_t *sorted) {
     size_t count = 0;
     for (size_t i = 0; i < hits->count && chunk->status == DJ_OK; i++) {

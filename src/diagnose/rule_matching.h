@@ -5,16 +5,16 @@
 #include "diagnose/chunk.h"
 
 /*
- * Describes the message that starts at a line by the first rule that fits, if any does. `text` is that line's head, or
- * what a block says there, and `hits` are the prefilter's in it.
+ * Fills the message from the first rule that matches `text`, and returns false if none does. `text` is the trimmed line
+ * `index`, or a part of it, and `hits` are the literals found in `text`.
  */
 bool dj_rules_apply(dj_chunk *chunk, size_t index, dj_str text, const dj_hits *hits, dj_message *message);
-/* The same, when the hits are not at hand. */
+/* As dj_rules_apply, and runs the prefilter itself. */
 bool dj_rules_apply_to(dj_chunk *chunk, size_t index, dj_str text, dj_message *message);
 
 /* The last line of the run that is indented deeper than line `first`. */
 size_t dj_indented_end(dj_chunk *chunk, size_t first, size_t max_lines);
-/* Lets a message found inside another say what the outer one is about. */
+/* Gives the outer message the rule, kind, subject and text of a more specific one found inside it. */
 void dj_message_adopt(dj_message *outer, const dj_message *inner);
 
 #endif

@@ -128,7 +128,7 @@ static dj_str read_examples(const cJSON *json, dj_arena *arena) {
     return dj_arena_take(arena, &text);
 }
 
-/* `tool` is the file's. */
+/* `tool` is the default that the rule's file sets. */
 static dj_status read_rule(dj_rule *rule, const cJSON *json, dj_arena *arena, dj_str tool, dj_error *error) {
     if (!cJSON_IsObject(json)) {
         return DJ_FAIL(error, DJ_INVALID, "a rule must be an object");

@@ -15,13 +15,13 @@ struct dj_rules {
     dj_rule **builtin; /* each is NULL until a line holds one of its literals */
     dj_parsed_rules user;
     dj_literals literals;
-    /* The last input's buffers, since fresh memory costs more than reading into it. */
+    /* The previous input's buffers, reused because fresh memory costs more than reading a log into it. */
     dj_buf spare_text;
     dj_lines spare_lines;
     uint64_t inputs; /* diagnosed so far */
 };
 
-/* NULL if there is no memory for it. */
+/* The rule with this number, loaded on first use. NULL if memory runs out. */
 dj_rule *dj_rules_get(dj_rules *rules, size_t number);
 
 typedef DJ_LIST(const dj_rule *) dj_rule_list;

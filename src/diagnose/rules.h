@@ -11,8 +11,10 @@ typedef struct dj_rules dj_rules;
 dj_status dj_rules_open(const dj_pair *user_files, size_t file_count, dj_rules **rules, dj_error *error);
 void dj_rules_close(dj_rules *rules);
 
-/* {"rules": [{"id", "source", "tool", "role", "kind"?, "literal", "pattern", "retryable"}]}; `source` is "builtin" or a
- * file. */
+/*
+ * Lists the rules as {"rules": [{"id", "source", "tool", "role", "kind"?, "literal", "pattern", "retryable"}]}.
+ * `source` is "builtin" or a file.
+ */
 dj_status dj_rules_list(dj_rules *rules, cJSON **result, dj_error *error);
 /* Runs every example and near miss: {"rules", "examples", "errors": [{"id", "source", "example", "message"}]}. */
 dj_status dj_rules_test(dj_rules *rules, cJSON **result, dj_error *error);

@@ -95,9 +95,9 @@ static dj_status run_example(tester *t, const cJSON *example, bool wanted) {
     DJ_TRY(dj_buf_check(&t->repaired, t->chunk.error));
     t->chunk.rules->inputs++;
     DJ_TRY(dj_chunk_load(&t->chunk, t->repaired.ptr, t->repaired.len));
+    /* The literals of a noise rule are no triggers, so its example is marked as lines that are always read. */
     for (size_t i = 0; i < t->chunk.lines.count; i++) {
-        t->chunk.marks[i] =
-            t->rule->role == DJ_RULE_NOISE ? DJ_MARK_FINAL_OUTPUT : 0; /* else nothing may call for it */
+        t->chunk.marks[i] = t->rule->role == DJ_RULE_NOISE ? DJ_MARK_FINAL_OUTPUT : 0;
     }
     dj_collect(&t->chunk);
     const dj_message *message = find_message(t);

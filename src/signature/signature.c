@@ -8,12 +8,12 @@
 #include "text/stack_frame.h"
 
 enum {
-    MOST_BYTES = 64 << 10,
+    MAX_BYTES = 64 << 10,
     LINE_BYTES = 400, /* what comes later in a line is data, such as a dumped object */
     SHOWN_BYTES = 200,
-    MOST_MEMBERS = 256,
+    MAX_MEMBERS = 256,
     SHOWN_MEMBERS = 3,
-    ENOUGH_WORDS = 2,     /* telling words that set a message apart */
+    ENOUGH_WORDS = 2,     /* distinctive words that identify a message */
     EXPLAINING_LINES = 2, /* read when the first line says too little */
     DETAIL_LINES = 12,
     STATUS_DIGITS = 3,
@@ -48,14 +48,14 @@ static void add_line(dj_word_hash *words, dj_str text) {
     dj_word_hash_add(words, dj_subject_statement(dj_str_clip(text, LINE_BYTES)), 0);
 }
 
-/* The message stands in for a missing subject. */
+/* Adds the first line of the message if there is no subject. */
 static void add_statement(dj_word_hash *words, dj_str message) {
     if (words->count == 0) {
         add_line(words, message);
     }
 }
 
-/* Adds up to `wanted` later lines that say something, stopping once there are `enough` telling words. */
+/* Adds up to `wanted` later lines that have words, and stops once there are `enough` distinctive words. */
 static void add_continuation(dj_word_hash *words, dj_str message, size_t wanted, size_t enough) {
     message = after_first_line(message);
     dj_str line;
@@ -138,7 +138,7 @@ static void keep_member(dj_arena *arena, dj_signature *signature, dj_str name) {
             return;
         }
     }
-    if (signature->members.count == MOST_MEMBERS) {
+    if (signature->members.count == MAX_MEMBERS) {
         signature->more_members = true;
     } else if (name.len) {
         DJ_PUSH(arena, &signature->members, name);
@@ -154,11 +154,11 @@ static bool has_platform_underscore(dj_str printed, dj_str name, dj_str message)
 /* Fills the signature's subject and members, and hashes the distinct members in no order. */
 static void add_subject(dj_arena *arena, dj_word_hash *words, dj_identity identity, const dj_signature_input *input,
                         dj_signature *signature) {
-    dj_str subject = dj_str_clip(input->subject, MOST_BYTES);
+    dj_str subject = dj_str_clip(input->subject, MAX_BYTES);
     bool is_cut = subject.len < input->subject.len;
     members group = {0};
     dj_str line;
-    while (group.count < MOST_MEMBERS && dj_str_next_line(&subject, &line)) {
+    while (group.count < MAX_MEMBERS && dj_str_next_line(&subject, &line)) {
         dj_buf clean = {0};
         dj_subject_clean(&clean, identity, line);
         dj_word_hash own = {0};
@@ -195,7 +195,7 @@ static bool is_common_name(dj_str name) {
     return name.len <= LONGEST_COMMON_NAME;
 }
 
-/* Free text: the subject or the message, then as much else as it takes to set it apart. */
+/* Adds the message, then later lines and the place until there are enough distinctive words. */
 static bool add_text_evidence(dj_word_hash *words, const dj_signature_input *input) {
     add_statement(words, input->message);
     add_continuation(words, input->message, EXPLAINING_LINES, ENOUGH_WORDS);
@@ -210,7 +210,7 @@ static bool add_located_evidence(dj_word_hash *words, const dj_signature_input *
     return add_place(words, input) || words->distinctive > 0;
 }
 
-/* 401 and 404 have different fixes, while 502 and 503 are one outage. */
+/* Adds a 4xx status. 401 and 404 have different fixes, while 502 and 503 are the same outage. */
 static void add_client_error_status(dj_word_hash *words, dj_str message) {
     dj_str line = dj_subject_statement(dj_str_clip(message, LINE_BYTES));
     for (dj_str word; dj_str_next(&line, ' ', &word);) {
@@ -278,8 +278,8 @@ static dj_str noun_from_name(dj_arena *arena, dj_str name) {
 
 dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input) {
     dj_signature_input clipped = *input;
-    clipped.message = dj_str_clip(input->message, MOST_BYTES);
-    clipped.file = dj_unquote(dj_str_clip(input->file, MOST_BYTES));
+    clipped.message = dj_str_clip(input->message, MAX_BYTES);
+    clipped.file = dj_unquote(dj_str_clip(input->file, MAX_BYTES));
     dj_signature signature = {.kind = dj_arena_copy(arena, dj_str_or(input->kind, DJ_STR("error")))};
     dj_kind kind = dj_kind_named(input->user_kinds, signature.kind);
     dj_identity identity = kind.identity;
@@ -288,7 +288,10 @@ dj_signature dj_signature_of(dj_arena *arena, const dj_signature_input *input) {
     dj_word_hash words = {0};
     add_subject(arena, &words, identity, &clipped, &signature);
     signature.vague = !add_evidence(&words, identity, signature.subject, &clipped);
-    /* The same words may come with a stack trace, which a rule knows, and without one. */
+    /*
+     * Kinds identified by text share one name in the hash: the same words get the kind "exception" with a stack trace,
+     * and "error" without one.
+     */
     signature.fingerprint = finish_hash(&words, identity == DJ_BY_TEXT ? DJ_STR("error") : signature.kind);
 
     add_line(&words, clipped.message);

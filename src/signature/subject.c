@@ -27,7 +27,7 @@ dj_str dj_subject_statement(dj_str text) {
     return dj_str_trim(text);
 }
 
-/* Whether it is a place on one machine, and not a name with slashes in it such as sys/types.h or @scope/name. */
+/* Whether the text is a path on one machine, and not a name with slashes such as sys/types.h or @scope/name. */
 static bool is_local_path(dj_str text) {
     return text.len > 2 && (strchr("/\\.~", text.ptr[0]) || (text.ptr[1] == ':' && strchr("/\\", text.ptr[2])));
 }

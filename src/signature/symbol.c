@@ -3,10 +3,10 @@
 #include "base/wordlist.h"
 #include "signature/word_hash.h"
 
-enum { MOST_SCOPES = 16 };
+enum { MAX_SCOPES = 16 };
 
 typedef struct {
-    dj_str scopes[MOST_SCOPES]; /* outermost first; the last is the name itself */
+    dj_str scopes[MAX_SCOPES]; /* outermost first; the last is the name itself */
     size_t count;
     bool destructor;
     const char *table; /* such as "vtable for " */
@@ -14,7 +14,7 @@ typedef struct {
 
 static void add_scope(qualified_name *name, dj_str scope) {
     /* Standard libraries hide their versions in inline namespaces. */
-    if (name->count < MOST_SCOPES && scope.len && !dj_is_listed(scope, "__cxx11 __1 __ndk1")) {
+    if (name->count < MAX_SCOPES && scope.len && !dj_is_listed(scope, "__cxx11 __1 __ndk1")) {
         name->scopes[name->count++] = scope;
     }
 }

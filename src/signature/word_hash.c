@@ -5,13 +5,13 @@
 #include "text/phrase_list.h"
 
 enum {
-    SENTENCE_WORDS = 3,  /* telling words that make a sentence enough by itself */
+    SENTENCE_WORDS = 3,  /* distinctive words that make a sentence enough by itself */
     SHORTEST_HASH = 7,   /* git's abbreviation */
     SHORTEST_SERIAL = 6, /* error codes and ports have at most five digits */
     RANDOM_SWITCHES = 4, /* changes between letters and digits; x86_64 and utf8to16 have fewer */
     FOLDER_WORDS = 4,    /* as in "NVIDIA GPU Computing Toolkit" */
     UUID_LENGTH = 36,
-    MOST_DISTINCTIVE_WORDS = 8, /* telling words; looking up more would change no decision */
+    MAX_DISTINCTIVE_WORDS = 8, /* counting more would change no decision */
     SHORTEST_RARE_NAME = 6,
 };
 
@@ -65,7 +65,7 @@ static bool has_slash(dj_str text) {
     return dj_str_basename(text).len != text.len;
 }
 
-/* A chunk is a word, a path or an address: what stands between spaces, brackets and quotation marks. */
+/* A token is a word, a path or an address: what stands between spaces, brackets and quotation marks. */
 static size_t token_length(dj_str text) {
     size_t length = 0;
     for (; length < text.len; length++) {
@@ -136,11 +136,11 @@ static bool is_distinctive(dj_str word) {
 }
 
 static bool is_rare_name(dj_str name) {
-    size_t humps = 0;
+    size_t inner_capitals = 0;
     for (size_t i = 1; i < name.len; i++) {
-        humps += dj_is_upper(name.ptr[i]) && dj_is_lower(name.ptr[i - 1]);
+        inner_capitals += dj_is_upper(name.ptr[i]) && dj_is_lower(name.ptr[i - 1]);
     }
-    return name.len >= SHORTEST_RARE_NAME && (humps >= 2 || dj_str_has(name, "_")) && is_distinctive(name) &&
+    return name.len >= SHORTEST_RARE_NAME && (inner_capitals >= 2 || dj_str_has(name, "_")) && is_distinctive(name) &&
            !dj_str_ends(name, "_t") && !dj_list_match(&dj_list_standard_library_names, name);
 }
 
@@ -172,7 +172,7 @@ static void add_word(dj_word_hash *words, dj_str word, unsigned flags) {
         }
     }
     words->count++;
-    words->distinctive += words->distinctive < MOST_DISTINCTIVE_WORDS && is_distinctive(word);
+    words->distinctive += words->distinctive < MAX_DISTINCTIVE_WORDS && is_distinctive(word);
 }
 
 static bool is_letter(char c) {
@@ -202,7 +202,7 @@ static void add_each_word(dj_word_hash *words, dj_str text, unsigned flags) {
     }
 }
 
-/* A file directly in a temporary folder is named by chance. */
+/* Whether the file is directly in a temporary folder, and so has a random name. */
 static bool is_temporary(dj_str path, dj_str name) {
     dj_str folder = dj_str_slice(path, 0, path.len - name.len - 1);
     folder = dj_str_basename(folder);
@@ -227,7 +227,7 @@ static void add_token(dj_word_hash *words, dj_str token, unsigned flags) {
     }
 }
 
-/* Punctuation counts only where a message quotes it: expected ';'. Gives the bytes used. */
+/* Adds punctuation only where a message quotes it, as in: expected ';'. Returns the bytes consumed. */
 static size_t add_quoted_punctuation(dj_word_hash *words, dj_str text) {
     size_t opening = dj_quote_length(text);
     if (opening == 0) {

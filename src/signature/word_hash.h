@@ -21,8 +21,7 @@ typedef struct {
 } dj_word_hash;
 
 void dj_word_hash_add(dj_word_hash *words, dj_str text, unsigned flags);
-/* A heuristic: whether the text holds an identifier that few programs would share, such as EVP_MD_CTX or PyFrameObject.
- */
+/* A heuristic: whether the text holds an identifier that few programs share, such as EVP_MD_CTX. */
 bool dj_has_rare_name(dj_str text);
 
 /* The length of the quotation mark that starts the text, in any of the styles that tools print, or 0. */

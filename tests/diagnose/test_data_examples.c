@@ -222,7 +222,7 @@ static const struct {
     const char *list;
     bool (*holds)(dj_str text);
 } decisions[] = {
-    {"echoed_command_starts", dj_is_echo},
+    {"echoed_command_starts", dj_is_echoed_command},
     {"certain_passing_test_starts", dj_starts_as_passing_test},
     {"passing_test_starts", dj_is_passing_test},
     {"passing_test_endings", dj_is_passing_test},
