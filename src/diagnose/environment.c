@@ -12,7 +12,7 @@ enum {
 
 /* In data/diagnose/version-phrases.json. */
 extern const dj_phrase_list dj_list_words_before_versions, dj_list_signs_before_requirements,
-    dj_list_signs_after_requirements;
+    dj_list_signs_after_requirements, dj_list_system_labels;
 
 /* By the index of a tool or system. */
 typedef struct {
@@ -106,8 +106,7 @@ static void read_version(findings *found, size_t index, dj_str before, dj_str af
 
 static bool states_system(dj_str before) {
     dj_str label = dj_str_slice(before, skip_while(before, 0, " -*#|"), FURTHEST_VERSION);
-    return (dj_str_starts(label, "OS") && !dj_is_alpha(at(label, 2))) || dj_str_starts_nocase(label, "platform") ||
-           dj_str_starts_nocase(label, "operating system");
+    return (dj_str_starts(label, "OS") && !dj_is_alpha(at(label, 2))) || dj_list_match(&dj_list_system_labels, label);
 }
 
 static bool is_home_folder(dj_str before) {

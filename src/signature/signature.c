@@ -1,6 +1,5 @@
 #include "signature/signature.h"
 
-#include "base/wordlist.h"
 #include "signature/subject.h"
 #include "signature/symbol.h"
 #include "signature/word_hash.h"
@@ -30,7 +29,7 @@ typedef struct {
 typedef DJ_LIST(member) members;
 
 /* In data/diagnose/signature-phrases.json. */
-extern const dj_phrase_list dj_list_supplement_starts;
+extern const dj_phrase_list dj_list_supplement_starts, dj_list_common_file_stems;
 
 static bool is_supplement(dj_str line) {
     return dj_is_stack_frame(line) || dj_list_match(&dj_list_supplement_starts, line) ||
@@ -72,7 +71,7 @@ static void add_continuation(dj_word_hash *words, dj_str message, size_t wanted,
 static void add_file(dj_word_hash *words, dj_str path) {
     dj_str name = dj_str_basename(path);
     dj_str stem = dj_str_slice(name, 0, dj_str_find_char(name, '.'));
-    if (name.len < path.len && dj_is_listed(stem, "mod index __init__")) {
+    if (name.len < path.len && dj_list_match(&dj_list_common_file_stems, stem)) {
         dj_str folder = dj_str_basename(dj_str_slice(path, 0, path.len - name.len - 1));
         dj_word_hash_add(words, folder, 0);
     }

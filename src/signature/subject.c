@@ -1,10 +1,13 @@
 #include "signature/subject.h"
 
-#include "base/wordlist.h"
 #include "signature/symbol.h"
 #include "signature/word_hash.h"
+#include "text/phrase_list.h"
 
 enum { FIRST_EPHEMERAL_PORT = 32768 };
+
+/* In data/diagnose/signature-phrases.json. */
+extern const dj_phrase_list dj_list_suggestion_starts, dj_list_library_extensions, dj_list_loopback_hosts;
 
 static dj_str before(dj_str text, const char *mark) {
     size_t at = dj_str_find_nocase(text, dj_str_of(mark));
@@ -17,14 +20,12 @@ static dj_str after(dj_str text, const char *mark) {
 }
 
 dj_str dj_subject_statement(dj_str text) {
-    static const char *const suggestions[] = {
-        "\n", "; did you mean", "(did you mean", "did you mean", "perhaps you meant", " referenced in function", " [-W",
-    };
-    text = dj_str_trim(text);
-    for (size_t i = 0; i < DJ_COUNT(suggestions); i++) {
-        text = before(text, suggestions[i]);
+    text = before(dj_str_trim(text), "\n");
+    size_t end = 1;
+    while (end < text.len && !dj_list_match(&dj_list_suggestion_starts, dj_str_from(text, end))) {
+        end++;
     }
-    return dj_str_trim(text);
+    return dj_str_trim(dj_str_slice(text, 0, end));
 }
 
 /* Whether the text is a path on one machine, and not a name with slashes such as sys/types.h or @scope/name. */
@@ -63,10 +64,7 @@ static dj_str library_name(dj_str library) {
         library = dj_str_from(library, dj_str_starts(library, "-l:") ? 3 : 2);
     }
     library = before(library, ".so.");
-    size_t dot = dj_str_find_last_char(library, '.');
-    if (dot != DJ_ABSENT && dj_is_listed(dj_str_from(library, dot + 1), "a so lib dll dylib tbd")) {
-        library = dj_str_slice(library, 0, dot);
-    }
+    library.len -= dj_list_match(&dj_list_library_extensions, library);
     return dj_str_starts(library, "lib") && library.len > 3 ? dj_str_from(library, 3) : library;
 }
 
@@ -94,7 +92,7 @@ static void add_host(dj_buf *out, dj_str address) {
     int64_t port = 0;
     bool has_port = colon != DJ_ABSENT && dj_str_to_int(dj_str_from(authority, colon + 1), &port);
     dj_str host = has_port ? dj_str_slice(authority, 0, colon) : authority;
-    if (!dj_is_listed(host, "localhost 127.0.0.1 0.0.0.0 ::1 [::1] ::")) {
+    if (!dj_list_match(&dj_list_loopback_hosts, host)) {
         dj_buf_add(out, host);
     } else if (has_port && port < FIRST_EPHEMERAL_PORT) {
         dj_buf_printf(out, "localhost:%d", (int)port);

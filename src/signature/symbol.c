@@ -1,9 +1,12 @@
 #include "signature/symbol.h"
 
-#include "base/wordlist.h"
 #include "signature/word_hash.h"
+#include "text/phrase_list.h"
 
 enum { MAX_SCOPES = 16 };
+
+/* In data/diagnose/signature-phrases.json. */
+extern const dj_phrase_list dj_list_inline_namespaces;
 
 typedef struct {
     dj_str scopes[MAX_SCOPES]; /* outermost first; the last is the name itself */
@@ -13,8 +16,7 @@ typedef struct {
 } qualified_name;
 
 static void add_scope(qualified_name *name, dj_str scope) {
-    /* Standard libraries hide their versions in inline namespaces. */
-    if (name->count < MAX_SCOPES && scope.len && !dj_is_listed(scope, "__cxx11 __1 __ndk1")) {
+    if (name->count < MAX_SCOPES && scope.len && !dj_list_match(&dj_list_inline_namespaces, scope)) {
         name->scopes[name->count++] = scope;
     }
 }

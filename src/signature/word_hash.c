@@ -16,7 +16,8 @@ enum {
 };
 
 /* In data/diagnose/signature-phrases.json. */
-extern const dj_phrase_list dj_list_ignored_words, dj_list_common_error_words, dj_list_standard_library_names;
+extern const dj_phrase_list dj_list_ignored_words, dj_list_common_error_words, dj_list_standard_library_names,
+    dj_list_temporary_folders;
 
 size_t dj_quote_length(dj_str text) {
     /* The last three are the first two as UTF-8 read in Windows-1252, and the replacement character. */
@@ -206,7 +207,7 @@ static void add_each_word(dj_word_hash *words, dj_str text, unsigned flags) {
 static bool is_temporary(dj_str path, dj_str name) {
     dj_str folder = dj_str_slice(path, 0, path.len - name.len - 1);
     folder = dj_str_basename(folder);
-    return dj_is_listed(folder, "tmp temp") || dj_str_is(folder, "T"); /* macOS's */
+    return dj_list_match(&dj_list_temporary_folders, folder) || dj_str_is(folder, "T"); /* macOS's */
 }
 
 static void add_token(dj_word_hash *words, dj_str token, unsigned flags) {

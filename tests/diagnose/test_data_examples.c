@@ -4,6 +4,7 @@
 #include "diagnose/failure_words.h"
 #include "diagnose/line_types.h"
 #include "signature/signature.h"
+#include "signature/subject.h"
 #include "signature/word_hash.h"
 #include "support/check.h"
 #include "support/diagnosing.h"
@@ -206,6 +207,39 @@ static bool is_left_out_of_fingerprint(dj_str text) {
     return is_same;
 }
 
+static bool has_suggestion(dj_str text) {
+    return dj_subject_statement(text).len < text.len;
+}
+
+static bool is_identified_with_folder(dj_str name) {
+    dj_arena arena = {0};
+    dj_signature_input one = {.kind = DJ_STR("crash"), .file = dj_arena_printf(&arena, "cart/%.*s", DJ_FMT(name))};
+    dj_signature_input other = {.kind = DJ_STR("crash"), .file = dj_arena_printf(&arena, "shop/%.*s", DJ_FMT(name))};
+    bool differs = dj_signature_of(&arena, &one).fingerprint != dj_signature_of(&arena, &other).fingerprint;
+    dj_arena_free(&arena);
+    return differs;
+}
+
+static bool is_cleaned_to(dj_identity identity, dj_str subject, const char *expected) {
+    dj_buf clean = {0};
+    dj_subject_clean(&clean, identity, subject);
+    bool is = dj_str_is(dj_buf_str(&clean), expected);
+    dj_buf_free(&clean);
+    return is;
+}
+
+static bool is_zlib(dj_str text) {
+    return is_cleaned_to(DJ_BY_LIBRARY, text, "z");
+}
+
+static bool is_local_service(dj_str text) {
+    return is_cleaned_to(DJ_BY_HOST, text, "localhost:5432");
+}
+
+static bool is_standard_list(dj_str text) {
+    return is_cleaned_to(DJ_BY_SYMBOL, text, "std::list");
+}
+
 static bool names_environment(dj_str text) {
     dj_arena arena = {0};
     bool does = environment_value(&arena, text, DJ_STR("")).len > 0;
@@ -239,6 +273,13 @@ static const struct {
     {"common_error_words", is_vague},
     {"standard_library_names", has_no_rare_name},
     {"supplement_starts", is_left_out_of_fingerprint},
+    {"suggestion_starts", has_suggestion},
+    {"common_file_stems", is_identified_with_folder},
+    {"temporary_folders", hashes_to_nothing},
+    {"library_extensions", is_zlib},
+    {"loopback_hosts", is_local_service},
+    {"inline_namespaces", is_standard_list},
+    {"system_labels", names_environment},
     {"words_before_versions", names_environment},
     {"signs_before_requirements", names_no_environment},
     {"signs_after_requirements", names_no_environment},
