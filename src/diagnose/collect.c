@@ -10,7 +10,7 @@
 #include "diagnose/rule_matching.h"
 #include "text/prose.h"
 
-enum { GROUP_GAP = 12, REPORT_OPENING_LINES = 12, PARAGRAPH_WORDS = 7 };
+enum { GROUP_GAP = 12, REPORT_OPENING_LINES = 12 };
 
 static void add_message(dj_chunk *chunk, const dj_message *message) {
     if (chunk->message_count == chunk->message_capacity) {
@@ -215,15 +215,10 @@ static void merge_parent_tests(dj_chunk *chunk) {
     dj_map_free(&parents);
 }
 
-/* A line that stands apart, and is a run of plain words with no label. */
-static bool is_paragraph(dj_chunk *chunk, size_t index) {
-    dj_str text = dj_chunk_trimmed(chunk, index);
-    size_t words = 0;
-    for (size_t i = 0; i + 1 < text.len; i++) {
-        words += text.ptr[i] == ' ' && dj_is_lower(text.ptr[i + 1]);
-    }
-    return words >= PARAGRAPH_WORDS && !dj_str_has(text, ": ") && index > 0 &&
-           !dj_chunk_trimmed(chunk, index - 1).len && !dj_chunk_trimmed(chunk, index + 1).len;
+/* Whether the line is a paragraph of prose with a blank line on each side. */
+static bool is_lone_paragraph(dj_chunk *chunk, size_t index) {
+    return index > 0 && dj_is_paragraph(dj_chunk_trimmed(chunk, index)) && !dj_chunk_trimmed(chunk, index - 1).len &&
+           !dj_chunk_trimmed(chunk, index + 1).len;
 }
 
 static bool looks_like_report(dj_chunk *chunk) {
@@ -233,7 +228,7 @@ static bool looks_like_report(dj_chunk *chunk) {
     bool found = chunk->lines.has_fences;
     for (size_t i = 0; !found && i < chunk->lines.count && i < REPORT_OPENING_LINES; i++) {
         dj_str text = dj_chunk_trimmed(chunk, i);
-        found = dj_is_personal(text) || dj_str_starts(text, "### ") || (i <= 2 && is_paragraph(chunk, i));
+        found = dj_is_personal(text) || dj_str_starts(text, "### ") || (i <= 2 && is_lone_paragraph(chunk, i));
     }
     return found;
 }

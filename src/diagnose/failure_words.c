@@ -5,6 +5,7 @@
 #include "diagnose/rule_matching.h"
 #include "text/phrase_list.h"
 #include "text/pieces.h"
+#include "text/prose.h"
 #include "text/stack_frame.h"
 
 /* In data/diagnose/line-phrases.json. */
@@ -172,16 +173,6 @@ static bool is_routine_output(dj_str text) {
            dj_is_one_of(text.ptr[0], "\"#+") || dj_str_starts(text, "//") || text.len > LONG_LINE;
 }
 
-/* Reads as a statement, and not as a command or a note of what is being done. */
-static bool is_statement(dj_str text) {
-    dj_str opening = dj_str_slice(text, 0, dj_str_find_char(text, ' '));
-    size_t later_words = 0;
-    for (size_t i = 1; i + 1 < text.len; i++) {
-        later_words += text.ptr[i] == ' ' && dj_is_lower(text.ptr[i + 1]);
-    }
-    return later_words >= 3 && !dj_str_ends(opening, "ing") && !dj_str_has(text, "...") && !dj_str_has(text, " -");
-}
-
 static int weight_of(const tally *sum, const dj_line_view *view, bool has_position) {
     int weight = (sum->best ? sum->best : FINAL_OUTPUT) + sum->emphasis + (view->bare.is_error ? ANNOTATED : 0);
     weight += sum->groups & 1U << DJ_WORD_VERDICT && sum->groups & (1U << DJ_WORD_REASON | 1U << DJ_WORD_COMPLAINT)
@@ -236,7 +227,7 @@ bool dj_failure_words_score(dj_chunk *chunk, size_t index, const dj_hits *hits, 
         return true;
     }
     bool has_position = dj_read_position(text, &message->file, &message->file_line);
-    if (!sum.best && !view->bare.is_error && !has_position && !is_statement(text)) {
+    if (!sum.best && !view->bare.is_error && !has_position && !dj_is_statement(text)) {
         return false;
     }
     int weight = weight_of(&sum, view, has_position);
