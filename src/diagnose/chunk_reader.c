@@ -1,6 +1,6 @@
 #include "diagnose/chunk_reader.h"
 
-#include "text/scan.h"
+#include "text/special_bytes.h"
 
 /* These limits keep a run under 64 MB, with the lists of lines and messages. */
 enum { CHUNK_BYTES = 6 << 20, CHUNK_LINES = 50000, FIRST_READ = 2 << 10, CUT_REACH = 16 << 10 };

@@ -4,7 +4,7 @@
 #include "diagnose/line_types.h"
 #include "diagnose/rule_matching.h"
 #include "text/phrase_list.h"
-#include "text/pieces.h"
+#include "text/any_of.h"
 #include "text/prose.h"
 #include "text/stack_frame.h"
 

@@ -1,8 +1,8 @@
 #include "diagnose/line_types.h"
 
 #include "base/wordlist.h"
+#include "text/any_of.h"
 #include "text/phrase_list.h"
-#include "text/pieces.h"
 
 enum { LABEL_REACH = 300, MIN_OPTIONS = 4, LEVEL_REACH = 48 };
 

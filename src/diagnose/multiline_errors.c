@@ -2,7 +2,7 @@
 
 #include "diagnose/line_types.h"
 #include "diagnose/rule_matching.h"
-#include "text/pieces.h"
+#include "text/any_of.h"
 #include "text/stack_frame.h"
 
 enum { MAX_BLOCK_LINES = 400, MAX_NOTE_LINES = 60, MAX_LOOSE_LINES = 3, TRACEBACK_WEIGHT = 65, TOOL_WEIGHT = 80 };

@@ -4,7 +4,7 @@
 
 #include "base/wordlist.h"
 #include "match/pattern_syntax.h"
-#include "text/terminal.h"
+#include "text/terminal_codes.h"
 
 enum {
     GRAM = 4, /* a line is tried only against steps that share this many bytes in a row with it */

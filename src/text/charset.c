@@ -36,7 +36,7 @@ void dj_charset_close(dj_charset *charset) {
     charset->is_open = false;
 }
 
-/* After a malformed character it goes on `unit` bytes later. */
+/* Returns how many bytes are left over. After a malformed character it resumes `unit` bytes later. */
 static size_t convert(iconv_t converter, dj_str bytes, size_t unit, dj_buf *out) {
     char *from = (char *)bytes.ptr;
     size_t left = bytes.len;

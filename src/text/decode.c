@@ -16,7 +16,7 @@ enum {
     STRETCH = 1 << 10,   /* the longest stretch. A fixed limit keeps the result independent of read sizes */
     LOOKAHEAD = 1 << 20, /* uchardet's sample comes from this much input, after the first stretch that needs it */
     SAMPLE = 32 << 10,
-    CONTEXT = 80, /* of a line before its stretch is in the sample too: uchardet judges by whole words */
+    CONTEXT = 80, /* bytes before a stretch that join the sample, since uchardet judges by whole words */
 };
 
 #define UTF8_MARK "\xEF\xBB\xBF"
@@ -29,7 +29,7 @@ struct dj_decoder {
     dj_buf converted;
     size_t served;
     bool ended;
-    dj_status end_status; /* why the input ended, told once all before it is served */
+    dj_status end_status; /* why the input ended; reported after all the text before it */
     dj_error end_error;
     dj_charset charset;
     bool has_detected;
@@ -40,7 +40,7 @@ struct dj_decoder {
     dj_unpacker *unpacker;
 };
 
-/* How many leading bytes are ASCII other than NUL. This is all that most input costs. */
+/* How many leading bytes are ASCII other than NUL. Most input needs no other work. */
 static size_t ascii_length(dj_str text) {
     enum { GROUP = 4 * DJ_LANES };
     size_t at = 0;

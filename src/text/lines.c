@@ -4,34 +4,15 @@
 #include <stdlib.h>
 
 #include "text/paste.h"
-#include "text/terminal.h"
+#include "text/terminal_codes.h"
 #include "text/unescape.h"
 #include "text/unwrap.h"
 
 #define GAP_MARK "[dejafail: line "
 #define SAME_LINE_MARK "[dejafail: same line] "
 
-/* Texts with more lines, or more that hold control characters, were saved by a program, and looking for a person's
- * damage in them would only cost time. */
-enum { PASTE_MAX_LINES = 1000, PASTE_MAX_CONTROLLED = 20 };
-
-bool dj_lines_grow(dj_lines *lines) {
-    size_t capacity = lines->capacity ? 2 * lines->capacity : 32;
-    dj_line *items = realloc(lines->items, capacity * sizeof *items);
-    if (!items) {
-        lines->failed = true;
-        return false;
-    }
-    lines->items = items;
-    lines->capacity = capacity;
-    return true;
-}
-
-void dj_lines_add_part(dj_lines *lines, const dj_line *line, size_t start, size_t end) {
-    if (dj_str_trim(dj_str_slice(dj_line_str(line), start, end)).len) {
-        dj_lines_add(lines, (dj_line){line->ptr + start, (uint32_t)(end - start), line->flags, line->number});
-    }
-}
+/* A text with more lines, or more lines with control characters, was saved by a program. It skips the paste repairs. */
+enum { PASTE_MAX_LINES = 1000, PASTE_MAX_LINES_WITH_CONTROLS = 20 };
 
 void dj_lines_write_mark(dj_buf *out, int64_t previous, int64_t number) {
     if (number == previous) {
@@ -68,7 +49,7 @@ bool dj_marked_text_next(dj_marked_text *text, dj_str *line) {
     return false;
 }
 
-/* Obeys a mark of dj_lines_write_mark that starts the next line. False if nothing is left of the line. */
+/* Applies a mark of dj_lines_write_mark that starts the next line. False if nothing is left of the line. */
 static bool take_mark(dj_lines *lines, dj_terminal *terminal) {
     dj_str rest = {terminal->text + terminal->read, terminal->len - terminal->read};
     dj_str line = {0};
@@ -121,7 +102,8 @@ void dj_lines_read(dj_lines *lines, char *text, size_t len) {
             dj_terminal_read(&terminal, lines, GAP_MARK[0]);
         }
     }
-    bool pasted = lines->next_number <= PASTE_MAX_LINES && terminal.controlled <= PASTE_MAX_CONTROLLED;
+    bool pasted =
+        lines->next_number <= PASTE_MAX_LINES && terminal.lines_with_controls <= PASTE_MAX_LINES_WITH_CONTROLS;
     if (pasted) {
         dj_paste_strip_markup(lines);
     }
@@ -132,9 +114,4 @@ void dj_lines_read(dj_lines *lines, char *text, size_t len) {
     } else {
         repair(lines, is_overlong, dj_paste_add_split);
     }
-}
-
-void dj_lines_free(dj_lines *lines) {
-    free(lines->items);
-    *lines = (dj_lines){0};
 }

@@ -2,7 +2,7 @@
 #ifndef DJ_TEXT_PASTE_H
 #define DJ_TEXT_PASTE_H
 
-#include "text/lines.h"
+#include "text/line_list.h"
 #include "text/prose.h"
 
 /* Marks the lines inside code blocks, blanks the fences, and takes out tags, entities, emphasis and links. */

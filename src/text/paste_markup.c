@@ -1,7 +1,7 @@
+#include "text/any_of.h"
 #include "text/html_entity.h"
 #include "text/paste.h"
 #include "text/phrase_list.h"
-#include "text/pieces.h"
 #include "text/prefix.h"
 
 extern const dj_phrase_list dj_list_html_tags;

@@ -78,7 +78,7 @@ static bool ends_inside_path(dj_str text) {
 }
 
 /* Whether a new message starts with `rest`, which follows a space. `part` is the message so far. */
-static bool starts_anew(dj_str part, dj_str rest) {
+static bool starts_new_message(dj_str part, dj_str rest) {
     dj_str before = dj_str_trim_end(part);
     if (before.len < MIN_QUOTED) {
         return false;
@@ -112,7 +112,7 @@ void dj_paste_add_split(dj_lines *lines, dj_line line) {
     bool is_command = dj_str_starts(dj_str_from(text, start), "$ ") || dj_str_starts(dj_str_from(text, start), "+");
     for (size_t at = start; !is_command && at + 2 < text.len && lines->count < DJ_LINES_MAX; at++) {
         if (text.ptr[at] == ' ' && text.ptr[at + 1] != ' ' &&
-            starts_anew(dj_str_slice(text, start, at + 1), dj_str_from(text, at + 1))) {
+            starts_new_message(dj_str_slice(text, start, at + 1), dj_str_from(text, at + 1))) {
             dj_lines_add_part(lines, &line, done, at);
             start = done = at + 1;
         }

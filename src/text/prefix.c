@@ -1,8 +1,8 @@
 #include "text/prefix.h"
 
 #include "base/wordlist.h"
+#include "text/any_of.h"
 #include "text/phrase_list.h"
-#include "text/pieces.h"
 
 enum { MAX_STACKED = 8, MAX_LABEL = 48, MAX_JOB_AND_STEP = 400, MAX_SUFFIX = 400 };
 

@@ -1,7 +1,7 @@
 #include "text/prose.h"
 
 #include "base/wordlist.h"
-#include "text/lines.h"
+#include "text/line_list.h"
 #include "text/phrase_list.h"
 
 enum { LINE_SAMPLE = 100, TEXT_SAMPLE = 8 << 10, FEWEST_PERSONAL_WORDS = 4, LONGEST_TITLE = 300 };

@@ -1,8 +1,8 @@
 /* Looks for secrets in an undisguised view of the text, again with wrapped lines joined, and edits the original. */
 #include "text/redact.h"
 
-#include "text/redact/scan.h"
-#include "text/redact/wraps.h"
+#include "text/redact/triggers.h"
+#include "text/redact/wrapped_lines.h"
 
 /* Long text is taken a window at a time. Each sees a margin to both sides, which is wider than any key block. */
 enum { WINDOW = 512 << 10, MARGIN = 20 << 10 };
@@ -12,8 +12,8 @@ static bool is_whole(const dj_view *view, dj_arena *scratch) {
     return !scratch->failed;
 }
 
-/* Whether a find in joined lines is whole on its first line, and only by chance reaches into the next. */
-static bool overruns(const dj_hidden_list *unjoined, const dj_joined *joined, dj_range found) {
+/* Whether a secret found in joined lines really ends on its first line, and the join only made it look longer. */
+static bool overruns(const dj_hidden_list *unjoined, const dj_joined_lines *joined, dj_range found) {
     size_t next = dj_view_piece_at(&joined->view, found.start) + 1;
     if (next == joined->view.pieces.count || joined->view.pieces.items[next].offset >= found.end) {
         return false;
@@ -22,7 +22,7 @@ static bool overruns(const dj_hidden_list *unjoined, const dj_joined *joined, dj
            dj_may_start_line(joined, (dj_range){joined->view.pieces.items[next].offset, found.end});
 }
 
-/* A find in joined lines is hidden line by line, so that the prefixes between its parts stay. */
+/* A secret in joined lines is hidden line by line, so that the prefixes between its parts stay. */
 static void add_wrapped(dj_hidden_list *all, dj_arena *scratch, const dj_view *joined, dj_hidden found) {
     size_t last = dj_view_piece_at(joined, found.range.end - 1);
     for (size_t piece = dj_view_piece_at(joined, found.range.start); piece <= last; piece++) {
@@ -38,13 +38,13 @@ static void add_wrapped(dj_hidden_list *all, dj_arena *scratch, const dj_view *j
 /* In order of their starts. They may overlap. */
 static dj_hidden_list find_hidden(dj_arena *scratch, dj_str text) {
     dj_view plain = {0};
-    dj_joined joined = {0};
+    dj_joined_lines joined = {0};
     dj_hidden_list all = {0};
-    dj_view_unmask(&plain, scratch, text);
+    dj_view_decode(&plain, scratch, text);
     dj_join_wraps(&joined, scratch, dj_buf_str(&plain.text));
     if (is_whole(&plain, scratch) && is_whole(&joined.view, scratch)) {
-        all = dj_scan_view(&plain, scratch);
-        dj_hidden_list wrapped = dj_scan_view(&joined.view, scratch);
+        all = dj_find_secrets(&plain, scratch);
+        dj_hidden_list wrapped = dj_find_secrets(&joined.view, scratch);
         const dj_hidden_list unjoined = all;
         for (size_t i = 0; i < wrapped.count; i++) {
             if (!overruns(&unjoined, &joined, wrapped.items[i].range)) {

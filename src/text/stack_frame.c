@@ -1,7 +1,7 @@
 #include "text/stack_frame.h"
 
 #include "base/wordlist.h"
-#include "text/pieces.h"
+#include "text/any_of.h"
 
 /* A frame ends with a position, a bracket or a quote, and "at least one of them" does not. */
 static bool ends_as_frame(dj_str line) {

@@ -1,7 +1,7 @@
 #include "text/unescape.h"
 
 #include "text/phrase_list.h"
-#include "text/terminal.h"
+#include "text/terminal_codes.h"
 
 enum { MAX_NESTING = 3, MAX_LEAD = 200 };
 
@@ -11,19 +11,19 @@ typedef struct {
     size_t start; /* of the opening quote, or its b */
     size_t content;
     size_t end; /* of the content: the closing quote, or the end of a line that was cut */
-    size_t feeds;
+    size_t line_feeds;
     bool is_bytes;
-    bool is_sound; /* every backslash starts an escape, as in no Windows path */
+    bool has_valid_escapes; /* every backslash starts a valid escape, so it is not a Windows path */
 } literal;
 
 static literal measure(dj_str text, size_t content, char quote) {
-    literal found = {.content = content, .is_sound = true};
+    literal found = {.content = content, .has_valid_escapes = true};
     size_t at = content;
     for (; at < text.len && text.ptr[at] != quote; at++) {
         if (text.ptr[at] == '\\' && at + 1 < text.len) {
             at++;
-            found.feeds += text.ptr[at] == 'n';
-            found.is_sound &= strchr("\\nrt'\"/xu0bef", text.ptr[at]) != NULL;
+            found.line_feeds += text.ptr[at] == 'n';
+            found.has_valid_escapes &= strchr("\\nrt'\"/xu0bef", text.ptr[at]) != NULL;
         }
     }
     found.end = at;
@@ -45,7 +45,7 @@ static bool find_literal(dj_str text, size_t at, literal *found) {
         *found = measure(text, at + 1, quote);
         found->start = start;
         found->is_bytes = is_bytes;
-        if (found->feeds && found->is_sound) {
+        if (found->line_feeds && found->has_valid_escapes) {
             return true;
         }
         at = found->end;
@@ -60,7 +60,7 @@ static bool holds_log(dj_str lead, dj_str content, const literal *found) {
         return false;
     }
     return (found->is_bytes && dj_str_trim(lead).len == 0) ||
-           ((found->is_bytes || found->feeds > 1) && dj_list_match(&dj_list_words_in_quoted_log, content));
+           ((found->is_bytes || found->line_feeds > 1) && dj_list_match(&dj_list_words_in_quoted_log, content));
 }
 
 static size_t read_hex(dj_str text, size_t digits, uint32_t *value) {
@@ -151,7 +151,7 @@ static void add_unescaped(dj_lines *lines, dj_line line, int depth) {
         /* Of a JSON log record, or a part of an enormous line, only the text matters. */
         bool is_record = dj_str_starts(text, "{\"") && dj_str_ends(text, "}");
         found = measure(text, 0, '\0');
-        if (text.len > DJ_LINE_MAX && found.is_sound && found.feeds > 2 &&
+        if (text.len > DJ_LINE_MAX && found.has_valid_escapes && found.line_feeds > 2 &&
             !find_literal(dj_str_slice(text, 0, MAX_LEAD), 0, &(literal){0})) {
             add_content(lines, &line, &found, depth);
             return;

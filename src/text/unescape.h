@@ -2,7 +2,7 @@
 #ifndef DJ_TEXT_UNESCAPE_H
 #define DJ_TEXT_UNESCAPE_H
 
-#include "text/lines.h"
+#include "text/line_list.h"
 
 /* A quick test that dj_unescape_add might change the line. */
 static inline bool dj_unescape_applies(const dj_line *line) {

@@ -23,7 +23,7 @@ static bool is_usual_width(size_t width) {
     return width == 79 || width == 80 || width == 100 || width == 119 || width == 120 || width == 132;
 }
 
-/* What a full line's successor holds after the prefixes that both carry. */
+/* The text of `next`, without a CI prefix or a quote mark that `head` has too. */
 static dj_str continuation(const dj_line *head, const dj_line *next) {
     size_t prefix = dj_prefix_length(dj_line_str(head));
     if (!prefix && dj_str_starts(dj_line_str(head), "> ") && dj_str_starts(dj_line_str(next), "> ")) {
@@ -32,7 +32,7 @@ static dj_str continuation(const dj_line *head, const dj_line *next) {
     return dj_str_from(dj_line_str(next), prefix && prefix == dj_prefix_length(dj_line_str(next)) ? prefix : 0);
 }
 
-/* Rulers and progress bars fill the width on purpose, and any line may fill it by chance. */
+/* Whether `next` continues a full line. Rulers fill the width on purpose, and any line may fill it by chance. */
 static bool is_broken(const dj_line *head, const dj_line *part, const dj_line *next) {
     if (dj_list_match(&dj_list_ruler_ends, dj_line_str(part))) {
         return false;
@@ -57,7 +57,7 @@ static bool is_unfinished(const dj_line *line) {
     return !starts_sentence && !dj_prefix_length(next);
 }
 
-/* Among the first SAMPLE lines of that width. */
+/* Counts the lines that look wrapped, among the first SAMPLE of that width. */
 static size_t count_breaks(const dj_line *lines, size_t count, size_t width, bool (*is_evidence)(const dj_line *)) {
     size_t breaks = 0;
     size_t sampled = 0;
@@ -70,7 +70,7 @@ static size_t count_breaks(const dj_line *lines, size_t count, size_t width, boo
     return breaks;
 }
 
-/* The width at which many lines end and hardly any go on, or 0. */
+/* The console's width: many lines are exactly that long, and few are longer. 0 if there is none. */
 static size_t find_width(const dj_line *lines, size_t count) {
     uint32_t ends[MAX_WIDTH + 1];
     size_t longer = 0;
@@ -124,7 +124,7 @@ static size_t join(const dj_line *lines, size_t count, dj_line *out) {
     return written;
 }
 
-/* Each code block of a report may come from another console, and the prose around them from none. */
+/* Each code block of a report may come from a different console, so each gets its own width. */
 void dj_unwrap(dj_lines *lines) {
     size_t written = 0;
     for (size_t start = 0, end = 0; start < lines->count; start = end) {

@@ -2,7 +2,7 @@
 #include "support/diagnosing.h"
 #include "text/lines.h"
 #include "text/prefix.h"
-#include "text/scan.h"
+#include "text/special_bytes.h"
 
 /* `expected` has "NUMBER:TEXT\n" for each line that is not blank. */
 static void assert_lines(const char *input, const char *expected) {

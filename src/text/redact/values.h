@@ -2,7 +2,7 @@
 #ifndef DJ_TEXT_REDACT_VALUES_H
 #define DJ_TEXT_REDACT_VALUES_H
 
-#include "text/redact/scan.h"
+#include "text/redact/secret_scan.h"
 
 typedef struct {
     dj_range range; /* without its quotes */

@@ -1,4 +1,4 @@
-#include "text/leftovers.h"
+#include "text/stray_codes.h"
 #include "text/phrase_list.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -11,7 +11,7 @@ typedef struct {
     size_t len;
     size_t read;
     size_t written;
-    bool coloured; /* a code was found in the text, so doubtful ones are codes too */
+    bool coloured; /* the line had a colour code, so an ambiguous "[1m" counts as one too */
 } cleaner;
 
 static dj_str unread(const cleaner *c) {
@@ -67,11 +67,11 @@ static bool skip_invisible(cleaner *c) {
     return false;
 }
 
-bool dj_starts_with_leftover(dj_str text) {
+bool dj_starts_with_stray_code(dj_str text) {
     return text.ptr[0] == '[' ? code_length(text) : is_unprinted(text) || dj_str_starts(text, NO_BREAK_SPACE);
 }
 
-void dj_leftovers_remove(dj_line *line) {
+void dj_remove_stray_codes(dj_line *line) {
     cleaner c = {.text = line->ptr, .len = line->len};
     while (c.read < c.len) {
         char first = c.text[c.read];

@@ -1,5 +1,5 @@
-/* Secrets that show by their own shape: prefixed tokens, key blocks and logins in URLs. */
-#include "text/redact/scan.h"
+/* Secrets that are recognised by their shape: prefixed tokens, key blocks and logins in URLs. */
+#include "text/redact/secret_scan.h"
 
 enum {
     LONGEST_KEY_BLOCK = 16 << 10,
@@ -20,30 +20,30 @@ static bool is_made_of_words(dj_str text) {
     return run <= LONGEST_WORD && !dj_looks_random(text);
 }
 
-void dj_read_token(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    if (!dj_str_is(dj_str_slice(scan->text, at.start, at.end), cue->text)) {
+void dj_read_token(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    if (!dj_str_is(dj_str_slice(scan->text, at.start, at.end), trigger->text)) {
         return;
     }
     /* Short prefixes also occur inside words, checksums and mangled names. */
-    bool unmistakable = cue->text[0] == '/' || (cue->text[0] == 'g' && cue->text[3] == '_');
+    bool unmistakable = trigger->text[0] == '/' || (trigger->text[0] == 'g' && trigger->text[3] == '_');
     if (!unmistakable && !dj_scan_starts_word(scan, at.start)) {
         return;
     }
-    dj_str body = dj_str_slice(scan->text, at.end, dj_scan_run(scan, at.end, cue->symbols, DJ_SCAN_REACH));
-    if (body.len < cue->shortest || is_made_of_words(body)) {
+    dj_str body = dj_str_slice(scan->text, at.end, dj_scan_run(scan, at.end, trigger->symbols, DJ_SCAN_REACH));
+    if (body.len < trigger->shortest || is_made_of_words(body)) {
         return;
     }
-    size_t end = dj_scan_run(scan, at.end, cue->symbols, SIZE_MAX);
+    size_t end = dj_scan_run(scan, at.end, trigger->symbols, SIZE_MAX);
     while (dj_scan_at(scan, end - 1) == '.') {
         end--;
     }
-    bool cue_is_context = dj_is_one_of(dj_scan_at(scan, at.end - 1), " /");
-    dj_scan_hide(scan, (dj_range){cue_is_context ? at.end : at.start, end}, DJ_HIDDEN_SECRET);
+    bool trigger_is_context = dj_is_one_of(dj_scan_at(scan, at.end - 1), " /");
+    dj_scan_hide(scan, (dj_range){trigger_is_context ? at.end : at.start, end}, DJ_HIDDEN_SECRET);
 }
 
 /* Hides the base64 that follows, for a key whose end is not marked. */
-void dj_read_key_lines(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_key_lines(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t last = at.end;
     size_t lines = 0;
     for (size_t start = at.end; start < scan->text.len && start - last < DJ_SCAN_REACH && lines <= KEY_HEADER_LINES;) {
@@ -58,7 +58,7 @@ void dj_read_key_lines(dj_scan *scan, const dj_cue *cue, dj_range at) {
     }
 }
 
-void dj_read_private_key(dj_scan *scan, const dj_cue *cue, dj_range at) {
+void dj_read_private_key(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
     dj_str before = dj_str_slice(scan->text, at.start > 24 ? at.start - 24 : 0, at.start);
     if (!dj_str_has(before, "-BEGIN ") && !dj_str_has(before, "- BEGIN ")) {
         return;
@@ -74,12 +74,12 @@ void dj_read_private_key(dj_scan *scan, const dj_cue *cue, dj_range at) {
     if (dj_str_ends(mark, "END")) {
         dj_scan_hide(scan, (dj_range){at.end, at.end + length}, DJ_HIDDEN_SECRET);
     } else {
-        dj_read_key_lines(scan, cue, at);
+        dj_read_key_lines(scan, trigger, at);
     }
 }
 
-void dj_read_url_login(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_url_login(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t colon = DJ_ABSENT;
     size_t last_at = DJ_ABSENT;
     for (size_t i = at.end; i < scan->text.len && i < at.end + DJ_SCAN_REACH; i++) {
@@ -111,17 +111,17 @@ void dj_read_url_login(dj_scan *scan, const dj_cue *cue, dj_range at) {
 }
 
 /* A proxy's address may lack its scheme. */
-void dj_read_proxy_login(dj_scan *scan, const dj_cue *cue, dj_range at) {
+void dj_read_proxy_login(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
     at.end += dj_is_one_of(dj_scan_at(scan, at.end), "\"'");
     if (!dj_str_starts(dj_str_from(scan->text, dj_scan_run(scan, at.end, "", DJ_SCAN_REACH)), "://")) {
-        dj_read_url_login(scan, cue, at);
+        dj_read_url_login(scan, trigger, at);
     }
 }
 
 /* A conda channel's /t/TOKEN/. Forums keep their topics under /t/ too, but a topic's name is made of words. */
-void dj_read_channel_token(dj_scan *scan, const dj_cue *cue, dj_range at) {
+void dj_read_channel_token(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
     size_t end = dj_scan_run(scan, at.end, "_-", DJ_SCAN_REACH);
-    if (dj_scan_at(scan, at.start + 1) != cue->text[1] || end - at.end < SHORTEST_CHANNEL_TOKEN ||
+    if (dj_scan_at(scan, at.start + 1) != trigger->text[1] || end - at.end < SHORTEST_CHANNEL_TOKEN ||
         dj_scan_at(scan, end) != '/') {
         return;
     }

@@ -1,6 +1,6 @@
-#include "text/redact/wraps.h"
+#include "text/redact/wrapped_lines.h"
 
-#include "text/redact/scan.h"
+#include "text/redact/secret_scan.h"
 
 enum { NARROWEST_CONSOLE = 20, NARROWEST_EVEN_WRAP = 40, LONGEST_PREFIX = 128, RANDOM_SAMPLE = 24 };
 
@@ -9,7 +9,7 @@ static bool is_usual_width(size_t width) {
     return width <= UINT8_MAX && memchr(widths, (int)width, sizeof widths);
 }
 
-/* How much of `next`, which is no longer, repeats the line's start, digits apart: a time, a step's name, an indent. */
+/* The length of the prefix that two lines share, ignoring digits: a time, a step's name. `next` is not the longer. */
 static size_t shared_prefix(dj_str line, dj_str next) {
     size_t limit = next.len < LONGEST_PREFIX ? next.len : LONGEST_PREFIX;
     size_t end = 0;
@@ -40,7 +40,7 @@ static bool is_prompt(dj_str word) {
     return dj_is_listed(word, "+ ++ +++ ++++ $");
 }
 
-/* Whether a shared start is the lines' own text, as in two `export`s. Words before a time or a bar name a step. */
+/* Whether a shared start is real text, as in two `export` lines. Words before a time or a bar are a CI prefix. */
 static bool is_own_text(dj_str prefix) {
     size_t end = prefix.len;
     while (end > 0 && !dj_is_one_of(prefix.ptr[end - 1], ":|]")) {
@@ -102,7 +102,7 @@ static size_t repeated_greatest_width(dj_str text) {
     return is_repeated ? greatest : 0;
 }
 
-void dj_join_wraps(dj_joined *joined, dj_arena *arena, dj_str source) {
+void dj_join_wraps(dj_joined_lines *joined, dj_arena *arena, dj_str source) {
     dj_str rest = source;
     dj_str line = {0};
     size_t console_width = repeated_greatest_width(source);
@@ -125,7 +125,7 @@ void dj_join_wraps(dj_joined *joined, dj_arena *arena, dj_str source) {
     }
 }
 
-bool dj_may_start_line(const dj_joined *joined, dj_range rest) {
+bool dj_may_start_line(const dj_joined_lines *joined, dj_range rest) {
     dj_str text = dj_buf_str(&joined->view.text);
     if (joined->is_sure.items[dj_view_piece_at(&joined->view, rest.start - 1)] ||
         dj_looks_random(dj_str_slice(text, rest.start, rest.end))) {

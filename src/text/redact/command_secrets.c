@@ -1,12 +1,12 @@
 /* Secrets among a command's arguments. A short flag means a password to few programs, so each has its own entry. */
-#include "text/redact/references.h"
+#include "text/redact/not_secrets.h"
 
 enum { LONGEST_SUFFIX = 16, SHORTEST_TOKEN = 8 };
 
 typedef enum {
     AFTER_FLAG,       /* -p PASSWORD */
     AFTER_FIRST_FLAG, /* the same, until another command starts: sshpass -p PASSWORD ssh -p 22 */
-    AFTER_USER,       /* the same, once a user is named, for a program whose name packages have too */
+    AFTER_USER,       /* the same, but only after a user flag, since "mongo" is also an image's name */
     GLUED_TO_FLAG,    /* -pPASSWORD */
     IN_LOGIN,         /* -u NAME:PASSWORD */
     IN_ORACLE_LOGIN,  /* NAME/PASSWORD@DATABASE */
@@ -14,17 +14,17 @@ typedef enum {
 } place;
 
 typedef struct {
-    dj_cue cue; /* first, so that the scan's cue leads back here */
+    dj_trigger trigger; /* first, so that read_command can cast it back to the command */
     const char *flags;
     const char *subcommands; /* one of them must come first, if any are given */
     place where;
     bool is_family;     /* the name may go on: mysqldump, ldapsearch */
-    bool is_subcommand; /* so no path or prefix leads up to it */
+    bool is_subcommand; /* it does not count as part of a path or a longer name */
 } command;
 
-static void read_command(dj_scan *scan, const dj_cue *cue, dj_range at);
+static void read_command(dj_scan *scan, const dj_trigger *trigger, dj_range at);
 
-#define PROGRAM(name) .cue = {name, read_command, 0, ""}
+#define PROGRAM(name) .trigger = {name, read_command, 0, ""}
 
 static const command commands[] = {
     {PROGRAM("login"), .flags = "-p", .is_subcommand = true}, /* of docker, podman, helm, az, oc, conan and others */
@@ -61,8 +61,8 @@ static const command commands[] = {
 };
 _Static_assert(DJ_COUNT(commands) == DJ_COMMAND_COUNT, "the scan indexes every command");
 
-const dj_cue *dj_command_cue(size_t index) {
-    return &commands[index].cue;
+const dj_trigger *dj_command_trigger(size_t index) {
+    return &commands[index].trigger;
 }
 
 /* A walk along one command's arguments. */
@@ -172,7 +172,7 @@ static void read_flags(walk *along, const command *program) {
     }
 }
 
-/* A compiler's -pthread may follow the word mysql too, so it takes a user's name or a digit. */
+/* A compiler's -pthread may follow the word mysql too, so -pTEXT counts only after a user flag or with a digit. */
 static void read_glued_flags(walk *along, const command *program) {
     while (next_argument(along) && !dj_str_starts(along->text, "-I")) {
         size_t flag = flag_length(along->text, program->flags, true);
@@ -218,8 +218,8 @@ static bool find_subcommand(walk *along, const char *subcommands) {
     return false;
 }
 
-static void read_command(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    const command *program = (const command *)cue;
+static void read_command(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    const command *program = (const command *)trigger;
     size_t end = program->is_family ? dj_scan_run(scan, at.end, "_-", LONGEST_SUFFIX) : at.end;
     if (dj_scan_at(scan, end) == '.') {
         size_t dot = end;

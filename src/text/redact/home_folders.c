@@ -1,5 +1,5 @@
-/* The user names in home folders. */
-#include "text/redact/scan.h"
+/* Finds the user names in paths such as /home/NAME and C:\Users\NAME. */
+#include "text/redact/secret_scan.h"
 
 enum {
     LONGEST_USER_NAME = 64,
@@ -8,14 +8,14 @@ enum {
     DEEP_PATH = 3, /* parts after the name; a project's own home/hero/index.js has fewer */
 };
 
-/* What the text before "/home/" says of it. */
+/* How likely "/home/" is to hold home folders, to judge by the text before it. */
 typedef enum {
     NO_HOME,  /* app/views/home */
     UNLIKELY, /* ./home, ../home and GET /home, which mostly belong to a project */
     POSSIBLE, /* ../../home, @/home and obj/Debug/Users */
     MOUNTED,  /* /usr/home */
     AT_ROOT,
-} placing;
+} home_likelihood;
 
 static bool is_slash(char c) {
     return c == '/' || c == '\\';
@@ -73,7 +73,8 @@ static bool is_root(const dj_scan *scan, size_t slash) {
            (slash - start == 1 && dj_scan_at(scan, start - 1) == '\\') || dj_scan_starts_word(scan, slash);
 }
 
-/* Whether homes may lie this far into a path: /mnt/c/Users or app.dir/home, but not app/views/home or a web page. */
+/* Whether home folders may lie this far into a path: /mnt/c/Users or app.dir/home, but not app/views/home or a web
+ * page. */
 static bool is_mount(const dj_scan *scan, size_t slash) {
     if (dj_str_ends(dj_str_slice(scan->text, 0, slash), ".dir")) {
         return true;
@@ -116,7 +117,7 @@ static bool is_route(const dj_scan *scan, size_t slash) {
                         dj_is_upper(word.ptr[word.len - 1]) ? "get post put patch delete head options" : "href route");
 }
 
-static placing placing_of(const dj_scan *scan, size_t slash, bool is_users) {
+static home_likelihood likelihood_of(const dj_scan *scan, size_t slash, bool is_users) {
     char before = dj_scan_at(scan, slash - 1);
     size_t steps = before == '.' ? relative_steps(scan, slash) : 0;
     if (steps) {
@@ -140,7 +141,7 @@ static bool is_deep(const dj_scan *scan, size_t slash) {
 }
 
 /* Heuristic: whether the path goes on as a person's folder does, and not as a project's. */
-static bool goes_on_as_home(const dj_scan *scan, placing place, dj_range range) {
+static bool goes_on_as_home(const dj_scan *scan, home_likelihood likelihood, dj_range range) {
     dj_str name = dj_str_slice(scan->text, range.start, range.end);
     if (!name.len || !is_slash(dj_scan_at(scan, range.end)) ||
         dj_is_listed(name, "components pages views screens widgets sections layouts templates partials assets images "
@@ -148,12 +149,12 @@ static bool goes_on_as_home(const dj_scan *scan, placing place, dj_range range) 
         return false;
     }
     dj_str inside = dj_str_slice(scan->text, range.end + 1, name_end(scan, range.end + 1));
-    if (place == MOUNTED || (inside.len > 2 && inside.ptr[0] == '.') || is_deep(scan, range.end) ||
+    if (likelihood == MOUNTED || (inside.len > 2 && inside.ptr[0] == '.') || is_deep(scan, range.end) ||
         dj_is_listed(inside, "library desktop documents downloads appdata projects work workspace repos code dev git "
                              "go src build builds")) {
         return true;
     }
-    return place == POSSIBLE && !dj_is_upper(name.ptr[0]) && !dj_is_digit(name.ptr[0]);
+    return likelihood == POSSIBLE && !dj_is_upper(name.ptr[0]) && !dj_is_digit(name.ptr[0]);
 }
 
 /* Images often keep files straight in /home. One letter after a dot may be an initial. */
@@ -165,8 +166,8 @@ static bool is_file(const dj_scan *scan, dj_range range) {
                                                                         "log sql cpp java");
 }
 
-void dj_read_home(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_home(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t slash = at.start - 1;
     if (!is_slash(dj_scan_at(scan, slash)) || !is_slash(dj_scan_at(scan, at.end))) {
         return;
@@ -184,15 +185,16 @@ void dj_read_home(dj_scan *scan, const dj_cue *cue, dj_range at) {
         end = spaced_name_end(scan, end);
     }
     dj_range name = {start, end};
-    placing place = on_drive ? AT_ROOT : placing_of(scan, slash, folder.ptr[0] == 'U');
-    if (place == AT_ROOT ? !is_file(scan, name) : place != NO_HOME && goes_on_as_home(scan, place, name)) {
+    home_likelihood likelihood = on_drive ? AT_ROOT : likelihood_of(scan, slash, folder.ptr[0] == 'U');
+    if (likelihood == AT_ROOT ? !is_file(scan, name)
+                              : likelihood != NO_HOME && goes_on_as_home(scan, likelihood, name)) {
         hide_name(scan, name);
     }
 }
 
 /* Folders that tools name after the user. */
-void dj_read_user_suffix(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_user_suffix(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     if (is_slash(dj_scan_at(scan, at.start - 1))) {
         size_t end = name_end(scan, at.end);
         hide_name(scan, (dj_range){at.end, spaced_name_end(scan, end)});

@@ -1,5 +1,5 @@
 /* Passwords in SQL statements, and in the addresses of databases that are no URLs. */
-#include "text/redact/references.h"
+#include "text/redact/not_secrets.h"
 
 enum { LONGEST_WORD = 64, MOST_QUOTES = 5 /* a shell writes one as '"'"' */ };
 
@@ -56,8 +56,8 @@ static size_t hide_literal(dj_scan *scan, size_t at) {
 }
 
 /* PASSWORD 'P', PASSWORD('P') and SET PASSWORD FOR name = 'P' */
-void dj_read_sql_password(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_sql_password(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t next = at.end;
     if (!dj_is_one_of(dj_scan_at(scan, next), " (") || !dj_scan_starts_word(scan, at.start)) {
         return;
@@ -74,8 +74,8 @@ void dj_read_sql_password(dj_scan *scan, const dj_cue *cue, dj_range at) {
 }
 
 /* IDENTIFIED [WITH plugin] BY 'P' [REPLACE 'P'], and Oracle's IDENTIFIED BY P */
-void dj_read_sql_identified(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_sql_identified(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t next = at.end;
     if (take_word(scan, &next, "with via")) {
         next = dj_scan_run(scan, dj_scan_skip_blanks(scan, next), "_'\"", LONGEST_WORD);
@@ -107,8 +107,8 @@ void dj_hide_oracle_password(dj_scan *scan, size_t start) {
 }
 
 /* jdbc:oracle:thin:NAME/PASSWORD@host */
-void dj_read_oracle_address(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_oracle_address(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t colon = dj_scan_run(scan, at.end, "", LONGEST_WORD);
     size_t slash = dj_scan_run(scan, colon + 1, "_$#{}[]\"", LONGEST_WORD);
     if (dj_scan_at(scan, colon) == ':' && slash > colon + 1 && dj_scan_at(scan, slash) == '/') {
@@ -117,8 +117,8 @@ void dj_read_oracle_address(dj_scan *scan, const dj_cue *cue, dj_range at) {
 }
 
 /* NAME:PASSWORD@tcp(host), as Go's driver for MySQL has it */
-void dj_read_go_address(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_go_address(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     dj_str line = dj_scan_line_before(scan, at.start);
     size_t start = line.len;
     while (start > 0 && !dj_is_one_of(line.ptr[start - 1], " \t\"'")) {

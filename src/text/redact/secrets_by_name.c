@@ -1,13 +1,13 @@
-/* Secrets that show by the name they are given: assignments, flags and headers. */
-#include "text/redact/references.h"
+/* Secrets that are recognised by the name before them: assignments, flags and headers. */
+#include "text/redact/not_secrets.h"
 
 enum { LONGEST_NAME = 64, SHORTEST_RANDOM_VALUE = 16 };
 
 /* What a name says of its value. */
 typedef enum { HARMLESS, SECRET_IF_RANDOM, SECRET } secrecy;
 
-/* How a value is tied to its name. Prose and source code use the loose forms too, so those need more evidence. */
-typedef enum { UNTIED, LOOSE, TIGHT } tie;
+/* How a value follows its name: TIGHT is "name=value", LOOSE is "name: value". Prose uses LOOSE too. */
+typedef enum { NO_VALUE, LOOSE, TIGHT } separator;
 
 /* `name` holds letters alone. */
 static secrecy secrecy_of(dj_str name, bool in_query) {
@@ -73,13 +73,13 @@ static bool find_paired_value(const dj_scan *scan, size_t after_name, size_t *at
 }
 
 /* Moves `*at` from the end of the name to its value. */
-static tie read_tie(const dj_scan *scan, dj_range name, size_t *at) {
+static separator read_separator(const dj_scan *scan, dj_range name, size_t *at) {
     size_t next = name.end + dj_is_quote(dj_scan_at(scan, name.end));
     next += next > name.end && dj_scan_at(scan, next) == ']';
     size_t sign = dj_scan_skip_blanks(scan, next);
     dj_str rest = dj_str_from(scan->text, sign);
     if (dj_str_starts(rest, "==") || dj_str_starts(rest, "::")) {
-        return UNTIED;
+        return NO_VALUE;
     }
     if (dj_str_starts_nocase(rest, ":string=") || (next > name.end && dj_str_starts(rest, "value="))) {
         *at = sign + dj_str_find_char(rest, '=') + 1; /* a CMake cache entry, or <add key="..." value="..."> */
@@ -96,26 +96,26 @@ static tie read_tie(const dj_scan *scan, dj_range name, size_t *at) {
     }
     if (dj_scan_at(scan, name.start - 1) == '<' && dj_scan_at(scan, name.end) == '>') {
         *at = name.end + 1;
-        return dj_scan_at(scan, dj_value_read(scan, *at, "", DJ_SCAN_REACH).range.end) == '<' ? TIGHT : UNTIED;
+        return dj_scan_at(scan, dj_value_read(scan, *at, "", DJ_SCAN_REACH).range.end) == '<' ? TIGHT : NO_VALUE;
     }
     bool flag = dj_scan_at(scan, name.start) == '-';
     if (flag && (next > name.end || dj_str_starts(rest, ",") || dj_str_starts(rest, "\\\n"))) {
         bool quoted = next > name.end;
         *at = dj_next_argument(scan, name.end, !quoted && dj_is_in_brackets(scan, name.start));
         bool follows = *at != DJ_ABSENT && quoted == dj_is_quote(dj_scan_at(scan, *at));
-        return follows && dj_scan_at(scan, *at + quoted) != '-' ? TIGHT : UNTIED;
+        return follows && dj_scan_at(scan, *at + quoted) != '-' ? TIGHT : NO_VALUE;
     }
     *at = sign;
     if (next > name.end || sign == next || dj_scan_at(scan, sign) == '-') {
-        return UNTIED;
+        return NO_VALUE;
     }
     dj_str line = dj_scan_line_before(scan, name.start);
     bool netrc = dj_str_has(line, "machine ") && dj_str_has(line, " login ");
     bool is_set = dj_str_ends(line, " set ") || dj_str_ends(line, "ENV ") || dj_str_has(line, " config set //");
-    return flag || netrc ? TIGHT : is_set ? LOOSE : UNTIED;
+    return flag || netrc ? TIGHT : is_set ? LOOSE : NO_VALUE;
 }
 
-static bool is_secret(const dj_scan *scan, secrecy kind, tie how, dj_value found) {
+static bool is_secret(const dj_scan *scan, secrecy kind, separator how, dj_value found) {
     dj_str text = dj_value_text(scan, found);
     if (dj_is_ordinary(text) || dj_is_reference(scan, found) ||
         (how == LOOSE && !found.quoted && dj_may_be_expression(text))) {
@@ -132,8 +132,8 @@ static bool is_secret(const dj_scan *scan, secrecy kind, tie how, dj_value found
     return !dj_str_ends(text, ":") && (dj_has_digit(text) || dj_looks_random(text) || !dj_is_one_of(after, " ,;)"));
 }
 
-void dj_read_setting(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_setting(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     dj_range name = {at.start, dj_scan_run(scan, at.end, "_-", LONGEST_NAME)};
     if (!dj_is_one_of(dj_scan_at(scan, name.end), "=: \t\r\n\"'>,")) {
         return;
@@ -143,8 +143,8 @@ void dj_read_setting(dj_scan *scan, const dj_cue *cue, dj_range at) {
         name.start--;
     }
     size_t start = 0;
-    tie how = read_tie(scan, name, &start);
-    secrecy kind = how == UNTIED ? HARMLESS : secrecy_of_name(scan, name);
+    separator how = read_separator(scan, name, &start);
+    secrecy kind = how == NO_VALUE ? HARMLESS : secrecy_of_name(scan, name);
     char before = dj_scan_at(scan, name.start - 1);
     bool is_path = (before == '/' && dj_scan_at(scan, start - 1) != ':') ||
                    dj_is_listed(dj_str_slice(scan->text, name.start, name.end), "pwd");
@@ -165,9 +165,9 @@ void dj_read_setting(dj_scan *scan, const dj_cue *cue, dj_range at) {
     }
 }
 
-void dj_read_header(dj_scan *scan, const dj_cue *cue, dj_range at) {
+void dj_read_header(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
     size_t start = 0;
-    if (read_tie(scan, at, &start) == UNTIED || start == dj_scan_skip_blanks(scan, at.end)) {
+    if (read_separator(scan, at, &start) == NO_VALUE || start == dj_scan_skip_blanks(scan, at.end)) {
         return;
     }
     start += dj_scan_at(scan, start) == '[';
@@ -176,15 +176,17 @@ void dj_read_header(dj_scan *scan, const dj_cue *cue, dj_range at) {
     dj_str scheme = dj_str_slice(scan->text, start, word_end);
     bool has_scheme = dj_is_listed(scheme, "basic bearer token negotiate ntlm apikey bot sharedkey") &&
                       dj_is_one_of(dj_scan_at(scan, word_end), " +");
-    bool has_fields = dj_is_listed(scheme, "digest oauth aws4-hmac-sha256") ||
-                      (cue->text[0] == 'c' && dj_scan_at(scan, dj_scan_run(scan, start, "-_.", LONGEST_NAME)) == '=');
+    bool has_fields =
+        dj_is_listed(scheme, "digest oauth aws4-hmac-sha256") ||
+        (trigger->text[0] == 'c' && dj_scan_at(scan, dj_scan_run(scan, start, "-_.", LONGEST_NAME)) == '=');
     if (has_scheme) {
         start = dj_scan_skip_blanks(scan, word_end + 1);
     }
     dj_str first = dj_value_text(scan, dj_value_read(scan, start, "", DJ_SCAN_REACH));
     if (has_fields) {
         size_t end = start;
-        while (!dj_value_ends_at(scan, end, '\n', "") && !(dj_is_quote(scan->text.ptr[end]) && cue->text[0] == 'c')) {
+        while (!dj_value_ends_at(scan, end, '\n', "") &&
+               !(dj_is_quote(scan->text.ptr[end]) && trigger->text[0] == 'c')) {
             end++;
         }
         dj_scan_hide(scan, (dj_range){start, end}, DJ_HIDDEN_SECRET);
@@ -195,8 +197,8 @@ void dj_read_header(dj_scan *scan, const dj_cue *cue, dj_range at) {
 }
 
 /* echo PASSWORD | docker login --password-stdin, which a shell's trace or a CI step prints whole. */
-void dj_read_piped_password(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+void dj_read_piped_password(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     at.end += dj_str_starts(dj_str_from(scan->text, at.end), "-n ") ? strlen("-n ") : 0;
     dj_value found = dj_value_read(scan, at.end, "|", DJ_SCAN_REACH);
     size_t next = dj_scan_skip_blanks(scan, found.range.end + found.quoted);
@@ -207,9 +209,9 @@ void dj_read_piped_password(dj_scan *scan, const dj_cue *cue, dj_range at) {
     }
 }
 
-/* Words that only ever stand before a secret. */
-void dj_read_announced(dj_scan *scan, const dj_cue *cue, dj_range at) {
-    (void)cue;
+/* For triggers that are always followed by a secret, such as ::add-mask::. */
+void dj_read_following_secret(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
+    (void)trigger;
     size_t start = dj_scan_skip_blanks(scan, at.end);
     start += dj_str_starts_nocase(dj_str_from(scan->text, start), "-string ") ? strlen("-string ") : 0;
     if (dj_scan_at(scan, start) != '-') {
@@ -218,12 +220,12 @@ void dj_read_announced(dj_scan *scan, const dj_cue *cue, dj_range at) {
 }
 
 /* OpenSSL's -passin pass:PASSWORD */
-void dj_read_pass_source(dj_scan *scan, const dj_cue *cue, dj_range at) {
+void dj_read_pass_source(dj_scan *scan, const dj_trigger *trigger, dj_range at) {
     size_t end = at.start;
     while (at.start - end < LONGEST_NAME && dj_is_one_of(dj_scan_at(scan, end - 1), " \n\\'\",u")) {
         end--;
     }
     if (end < at.start && dj_ends_with_one_of(dj_str_slice(scan->text, 0, end), "-pass -passin -passout -password")) {
-        dj_read_announced(scan, cue, at);
+        dj_read_following_secret(scan, trigger, at);
     }
 }

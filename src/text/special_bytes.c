@@ -1,4 +1,4 @@
-#include "text/scan.h"
+#include "text/special_bytes.h"
 
 #include "base/lanes.h"
 

@@ -1,11 +1,11 @@
-#include "text/redact/view.h"
+#include "text/redact/decoded_view.h"
 
 #include "base/lanes.h"
 #include "text/html_entity.h"
 
 enum { LONGEST_COLOUR_CODE = 48 };
 
-/* A disguise: `length` bytes of source that stand for one character, or for none. */
+/* `length` bytes of source that stand for one character, or for none. */
 typedef struct {
     size_t length;
     char character;
@@ -56,7 +56,7 @@ static escape percent_escape(dj_str text) {
     return (escape){character ? digits + 2 : 0, character};
 }
 
-/* Leaves \n and its like alone, since they also start the names in Windows paths. */
+/* Leaves \n, \r and \t alone, since Windows paths hold them too, as in C:\new. */
 static escape backslash_escape(dj_str text) {
     static const char *const spellings_of_esc[] = {"x1b", "u001b", "033", "u{1b}", "e"};
     size_t run = 1;
@@ -125,7 +125,7 @@ static size_t next_candidate(dj_str source, size_t at) {
     return at;
 }
 
-void dj_view_unmask(dj_view *view, dj_arena *arena, dj_str source) {
+void dj_view_decode(dj_view *view, dj_arena *arena, dj_str source) {
     size_t copied = 0;
     dj_buf_reserve(&view->text, source.len);
     for (size_t at = next_candidate(source, 0); at < source.len; at = next_candidate(source, at + 1)) {

@@ -1,15 +1,15 @@
-#include "text/terminal.h"
+#include "text/terminal_codes.h"
 
 #include "base/lanes.h"
 #include "base/wordlist.h"
-#include "text/leftovers.h"
+#include "text/stray_codes.h"
 
 enum { ESCAPE = 0x1B, BELL = 0x07, SAME_START = 6 };
 
 void dj_terminal_start(dj_terminal *terminal, char *text, size_t len) {
     terminal->text = text;
     terminal->len = len;
-    terminal->read = terminal->controlled = terminal->first_block = terminal->blocks = 0;
+    terminal->read = terminal->lines_with_controls = terminal->first_block = terminal->blocks = 0;
     terminal->is_one_line = false;
 }
 
@@ -53,7 +53,7 @@ static size_t string_length(dj_str text) {
 
 static inline size_t control_sequence_length(dj_str text) {
     size_t at = 2;
-    if (text.len >= at + DJ_LANES) { /* spares a loop whose end no processor can predict */
+    if (text.len >= at + DJ_LANES) { /* avoids a loop whose last branch is mispredicted */
         dj_lanes bytes = dj_lanes_at(text.ptr + at);
         at += (size_t)__builtin_ctz(dj_lanes_bits((bytes < ' ') | (bytes >= '@')) | 1U << DJ_LANES);
     }
@@ -65,7 +65,7 @@ static inline size_t control_sequence_length(dj_str text) {
     return at;
 }
 
-/* `text` starts with the escape character. No sequence takes in the end of a line. */
+/* `text` starts with the escape character. A sequence never includes a line end. */
 static inline size_t sequence_length(dj_str text) {
     if (text.len < 2) {
         return text.len;
@@ -86,7 +86,7 @@ static bool is_line_end(const dj_terminal *t, size_t at) {
     return at == t->len || (t->text[at] == '\n' && !t->is_one_line);
 }
 
-/* Adds bytes to the line, which lies before them. */
+/* Moves bytes back to the end of the line, closing the gap that removed codes left. */
 static inline void keep(dj_line *line, char *bytes, size_t count) {
     if (line->len == 0) {
         line->ptr = bytes;
@@ -100,14 +100,14 @@ static inline void keep(dj_line *line, char *bytes, size_t count) {
 static dj_line read_segment(dj_terminal *t, int64_t number) {
     const dj_str text = {t->text, t->len};
     dj_line line = {.number = number};
-    bool has_leftovers = false;
+    bool has_stray_codes = false;
     size_t at = t->read;
     for (size_t done = at;;) {
         at = next_stop(t, at);
         char c = (char)(at < text.len ? text.ptr[at] : '\r');
         if ((unsigned char)c >= ' ') {
             line.flags |= c == '\\' ? DJ_LINE_BACKSLASH : c == '[' ? 0 : DJ_LINE_NON_ASCII;
-            has_leftovers = has_leftovers || dj_starts_with_leftover(text_from(t, at));
+            has_stray_codes = has_stray_codes || dj_starts_with_stray_code(text_from(t, at));
             at++;
             continue;
         }
@@ -127,8 +127,8 @@ static dj_line read_segment(dj_terminal *t, int64_t number) {
     }
     t->lost_controls |= line.len < at - t->read;
     t->read = at;
-    if (has_leftovers) {
-        dj_leftovers_remove(&line);
+    if (has_stray_codes) {
+        dj_remove_stray_codes(&line);
     }
     return line;
 }
@@ -148,7 +148,8 @@ static void skip_returns(dj_terminal *t) {
     }
 }
 
-/* A heuristic: whether a segment, which began with `opening` before it was cleaned, was meant to be painted over. */
+/* A heuristic: whether a segment, which began with `opening` before it was cleaned, is progress that `next` overwrites.
+ */
 static bool is_progress(dj_str opening, dj_str segment, dj_str next) {
     if (dj_str_starts(next, "\x1B[K") || dj_str_starts(next, "\x1B[0K") || dj_str_starts(next, "\x1B[2K") ||
         dj_str_find_char(segment, '%') != DJ_ABSENT) {
@@ -168,7 +169,7 @@ static void repair_line(dj_terminal *t, dj_lines *lines, int64_t number) {
         size_t end = skip_blank(t, t->read + dj_str_starts(text_from(t, t->read), "\r"));
         if (is_line_end(t, end)) {
             dj_lines_add(lines, part);
-            t->controlled += t->lost_controls || end > t->read + 1;
+            t->lines_with_controls += t->lost_controls || end > t->read + 1;
             t->read = end + (end < t->len);
             return;
         }

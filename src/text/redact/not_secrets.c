@@ -1,4 +1,4 @@
-#include "text/redact/references.h"
+#include "text/redact/not_secrets.h"
 
 enum { SHORTEST_PASSWORD = 3, LONGEST_MAJOR_VERSION = 2 };
 
@@ -77,7 +77,7 @@ static bool has_lower(dj_str text) {
     return false;
 }
 
-/* What a variable that holds a secret is called: db_password or apiKey, but not the password "monkey". */
+/* Whether this names a variable that holds a secret: db_password or apiKey, but not the password "monkey". */
 static bool is_secrets_name(dj_str name) {
     size_t start = name.len;
     while (start > 0 && dj_is_alpha(name.ptr[start - 1]) &&
@@ -150,7 +150,7 @@ static bool is_coordinate(const dj_scan *scan, dj_range name, dj_str value) {
     }
     char before = dj_scan_at(scan, name.start - 1);
     bool is_inner = before == ':' || (before == '/' && !dj_is_space(dj_scan_at(scan, name.start - 2)));
-    /* A logger writes INFO:root:password:hunter2, so a digit tips the scale. */
+    /* A logger writes INFO:root:password:hunter2, so a value with a digit counts as a secret. */
     return is_inner && !dj_has_digit(value) && !dj_looks_random(value) &&
            !dj_str_has_nocase(dj_str_slice(scan->text, name.start, name.end), "pass");
 }

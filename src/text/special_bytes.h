@@ -1,6 +1,6 @@
 /* The loops that touch every byte of a log before it is split into lines. Each reads one byte past its blocks. */
-#ifndef DJ_TEXT_SCAN_H
-#define DJ_TEXT_SCAN_H
+#ifndef DJ_TEXT_SPECIAL_BYTES_H
+#define DJ_TEXT_SPECIAL_BYTES_H
 
 #include <stddef.h>
 #include <stdint.h>

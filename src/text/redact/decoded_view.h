@@ -1,6 +1,6 @@
-/* Text with its disguises taken off, and the way back from a place in it to the source. */
-#ifndef DJ_TEXT_REDACT_VIEW_H
-#define DJ_TEXT_REDACT_VIEW_H
+/* A copy of text with its escapes decoded and its colour codes removed, and a map from it back to the source. */
+#ifndef DJ_TEXT_REDACT_DECODED_VIEW_H
+#define DJ_TEXT_REDACT_DECODED_VIEW_H
 
 #include "base/arena.h"
 
@@ -22,10 +22,10 @@ typedef struct {
     DJ_LIST(dj_view_piece) pieces;
 } dj_view;
 
-/* Appends a stretch of the source as it is. */
+/* Appends a range of the source as it is. */
 void dj_view_copy(dj_view *view, dj_arena *arena, dj_str source, dj_range range);
 /* Drops colour codes and carriage returns before line feeds, and decodes URL, string and HTML escapes. */
-void dj_view_unmask(dj_view *view, dj_arena *arena, dj_str source);
+void dj_view_decode(dj_view *view, dj_arena *arena, dj_str source);
 
 /* The index of the piece that holds a byte of the view. */
 size_t dj_view_piece_at(const dj_view *view, size_t offset);

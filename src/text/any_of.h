@@ -1,6 +1,6 @@
-/* Small steps that the readers of lines share. A list of texts ends with NULL. */
-#ifndef DJ_TEXT_PIECES_H
-#define DJ_TEXT_PIECES_H
+/* Tests a text against any of several literals, and skips digits. A list of texts ends with NULL. */
+#ifndef DJ_TEXT_ANY_OF_H
+#define DJ_TEXT_ANY_OF_H
 
 #include "base/str.h"
 
