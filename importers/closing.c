@@ -1,7 +1,7 @@
 #include "importers/closing.h"
 
 #include "base/wordlist.h"
-#include "importers/address.h"
+#include "importers/issue_address.h"
 #include "importers/json/fields.h"
 
 static const char keywords[] = "close closes closed fix fixes fixed resolve resolves resolved";

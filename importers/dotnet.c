@@ -3,7 +3,7 @@
 #include "importers/json/fields.h"
 #include "match/patterns.h"
 
-/* The first fenced block that is an object with one of the two keys. */
+/* The first fenced block that is a JSON object with "ErrorMessage" or "ErrorPattern". */
 static dj_str find_block(dj_str body) {
     for (size_t open; (open = dj_str_find(body, DJ_STR("```"))) != DJ_ABSENT;) {
         body = dj_str_from(body, open + 3);

@@ -4,7 +4,7 @@
 
 #include "importers/source.h"
 
-/* Gives the report the pattern of its block, if it has one. A pattern that cannot be honoured is rejected alone. */
+/* Gives the report the pattern of its block, if it has one. A bad pattern is rejected, and the report is kept. */
 dj_status dj_dotnet_read_block(dj_source *source, dj_report *report, dj_error *error);
 
 #endif

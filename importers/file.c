@@ -9,7 +9,7 @@ enum { MOST_LAYERS = 8 }; /* a log.gz in a tar.gz in a zip takes four */
 
 static const dj_format *const formats[] = {&dj_format_json, &dj_format_xml, &dj_format_csv};
 
-/* Ends the input at its first failure and keeps that for later, so that what was whole is still imported. */
+/* Ends the input at its first failure and reports that later, so that the intact part is still imported. */
 typedef struct {
     dj_reader reader;
     dj_reader *input;
@@ -97,7 +97,7 @@ static dj_status read_member(dj_source *archive, dj_member member, dj_reader *by
     if (status == DJ_OK) {
         status = dj_is_side_file(source.path) ? DJ_NOT_FOUND : read_layer(&source, bytes, logs, expansion, error);
     }
-    status = dj_file_settle(&source, status, error);
+    status = dj_file_finish(&source, status, error);
     dj_arena_free(&names);
     return status;
 }
@@ -152,7 +152,7 @@ dj_status dj_file_read(dj_source *source, dj_reader *bytes, dj_logs *logs, dj_er
     return read_layer(source, bytes, logs, &expansion, error);
 }
 
-dj_status dj_file_settle(dj_source *source, dj_status status, dj_error *error) {
+dj_status dj_file_finish(dj_source *source, dj_status status, dj_error *error) {
     dj_arena_free(&source->arena);
     if (status == DJ_OK || status == DJ_NO_MEMORY || source->importer->stopped) {
         return status;

@@ -1,4 +1,4 @@
-/* Every format that can be imported. A new one is declared here, and listed in file.c or in a records.c. */
+/* Every format that can be imported. Declare a new one here, and list it in file.c, json_format.c or xml_format.c. */
 #ifndef DJ_IMPORTERS_FORMATS_H
 #define DJ_IMPORTERS_FORMATS_H
 

@@ -119,7 +119,7 @@ static dj_status import_entry(walker *walk, const dj_path_info *file, const char
         source.importer->sink->advance(source.importer->sink, file ? file->size : 0);
         status = DJ_NOT_FOUND;
     }
-    status = dj_file_settle(&source, status, error);
+    status = dj_file_finish(&source, status, error);
     dj_buf_free(&origin);
     return status;
 }
@@ -135,7 +135,7 @@ static dj_status import_folder(const dj_source *root, dj_error *error) {
 dj_status dj_import_stream(dj_importer *importer, dj_reader *input, dj_str name, dj_error *error) {
     dj_source source = {.importer = importer, .name = name, .named = true};
     dj_logs logs = {0};
-    dj_status status = dj_file_settle(&source, read_bytes(&source, input, 0, &logs, error), error);
+    dj_status status = dj_file_finish(&source, read_bytes(&source, input, 0, &logs, error), error);
     return dj_logs_finish(&logs, status, error);
 }
 
@@ -158,7 +158,7 @@ dj_status dj_import_path(dj_importer *importer, const char *path, dj_error *erro
     dj_logs logs = {0};
     dj_status status =
         info.type == DJ_PATH_FOLDER ? import_folder(&source, error) : read_file(&source, path, &logs, error);
-    status = dj_logs_finish(&logs, dj_file_settle(&source, status, error), error);
+    status = dj_logs_finish(&logs, dj_file_finish(&source, status, error), error);
     dj_arena_free(&arena);
     return status;
 }

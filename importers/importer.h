@@ -15,10 +15,10 @@ typedef struct {
     dj_time time; /* when it ran or was last changed, if known */
     uint64_t run; /* tells apart runs that print the same text, where the file itself does; else 0 */
     bool flaky;   /* a test that passed when it was run again */
-    bool named;   /* by the user, so it is stored even if it shows success */
+    bool named;   /* the user named its file, so it is stored even if it shows success */
 } dj_found_log;
 
-/* Records are borrowed for the call. A failure from the sink ends the import, except as `log` says. */
+/* Records are borrowed for the call. A failure from the sink ends the import, except for `log` and `exported`. */
 typedef struct dj_sink {
     dj_status (*report)(struct dj_sink *self, const dj_report *report, dj_error *error);
     /* These three may come before or after their issue. */
@@ -32,7 +32,7 @@ typedef struct dj_sink {
     void (*skip)(struct dj_sink *self);                                                /* counts a side file */
     /* `position` is "line 12" or "record 3", or empty when the whole file is meant. */
     void (*reject)(struct dj_sink *self, dj_str file, dj_str position, dj_str reason);
-    /* Counts more bytes of input as read, in the measure of dj_import_size. */
+    /* Counts more bytes of input as read, out of the total that dj_import_size gives. */
     void (*advance)(struct dj_sink *self, uint64_t bytes);
 } dj_sink;
 

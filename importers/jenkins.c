@@ -32,7 +32,7 @@ static dj_status add_indication(dj_source *source, dj_position position, dj_repo
         if (!dj_str_has(cause->body, "${")) {
             return DJ_OK;
         }
-        pattern.steps.items[0] = DJ_STR("(?!)"); /* never matches, and keeps the numbers that the description uses */
+        pattern.steps.items[0] = DJ_STR("(?!)"); /* never matches; keeps the other patterns' numbers for ${1,2} */
     } else if (status != DJ_OK) {
         return status;
     }

@@ -13,7 +13,7 @@ static uint64_t key_of(dj_id_kind kind, int64_t id) {
     return (uint64_t)id << 3 | kind;
 }
 
-dj_status dj_joins_remember(dj_joins *joins, dj_id_kind kind, int64_t id, dj_joined issue, dj_error *error) {
+dj_status dj_joins_remember(dj_joins *joins, dj_id_kind kind, int64_t id, dj_remembered_issue issue, dj_error *error) {
     if (id <= 0 || issue.number < 0 || issue.number >> NUMBER_BITS || issue.place.len > LONGEST_PLACE ||
         joins->ids.count >= MOST_IDS || joins->places.count >= MOST_PLACES) {
         return DJ_OK;
@@ -32,10 +32,11 @@ dj_status dj_joins_remember(dj_joins *joins, dj_id_kind kind, int64_t id, dj_joi
     return DJ_OK;
 }
 
-bool dj_joins_find(const dj_joins *joins, dj_id_kind kind, int64_t id, dj_joined *issue) {
+bool dj_joins_find(const dj_joins *joins, dj_id_kind kind, int64_t id, dj_remembered_issue *issue) {
     const int64_t *entry = dj_map_get(&joins->ids, key_of(kind, id));
     if (entry) {
-        *issue = (dj_joined){joins->places.items[*entry >> NUMBER_BITS], *entry & ((INT64_C(1) << NUMBER_BITS) - 1)};
+        *issue = (dj_remembered_issue){joins->places.items[*entry >> NUMBER_BITS],
+                                       *entry & ((INT64_C(1) << NUMBER_BITS) - 1)};
     }
     return entry != NULL;
 }
@@ -69,7 +70,7 @@ static dj_status read_waiting(dj_reader *self, char *into, size_t capacity, size
 }
 
 dj_status dj_joins_rewind(dj_joins *joins, dj_error *error) {
-    joins->last_call = true;
+    joins->input_ended = true;
     joins->postponed.read = read_waiting;
     return joins->waiting && fseek(joins->waiting, 0, SEEK_SET) != 0 ? fail_to_keep(error) : DJ_OK;
 }

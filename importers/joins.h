@@ -1,6 +1,6 @@
 /*
- * Bugzilla, GitLab and Jira name a comment's issue by an internal id, which only the issue's own record explains. So
- * issues are remembered by id, and a record that comes too early waits in a temporary file until the import ends.
+ * Bugzilla, GitLab and Jira name a comment's issue by an internal id, which only the issue's own record maps to a name.
+ * So issues are remembered by id, and a record that comes too early waits in a temporary file until the import ends.
  */
 #ifndef DJ_IMPORTERS_JOINS_H
 #define DJ_IMPORTERS_JOINS_H
@@ -28,19 +28,19 @@ typedef struct {
     dj_strs places;
     dj_arena arena;
     FILE *waiting;
-    bool last_call; /* the import is ending, so nothing may wait */
+    bool input_ended; /* no more records will come, so nothing may be postponed */
 } dj_joins;
 
-/* An issue, as compactly as it can be kept: its `place` is its project, or its address without the number. */
+/* A remembered issue. `place` is its project, or its address without the number. */
 typedef struct {
     dj_str place;
     int64_t number;
-} dj_joined;
+} dj_remembered_issue;
 
-dj_status dj_joins_remember(dj_joins *joins, dj_id_kind kind, int64_t id, dj_joined issue, dj_error *error);
-bool dj_joins_find(const dj_joins *joins, dj_id_kind kind, int64_t id, dj_joined *issue);
+dj_status dj_joins_remember(dj_joins *joins, dj_id_kind kind, int64_t id, dj_remembered_issue issue, dj_error *error);
+bool dj_joins_find(const dj_joins *joins, dj_id_kind kind, int64_t id, dj_remembered_issue *issue);
 dj_status dj_joins_postpone(dj_joins *joins, const cJSON *record, dj_error *error);
-/* Sets `last_call`, and makes `postponed` ready to read. */
+/* Sets `input_ended`, and makes `postponed` ready to read. */
 dj_status dj_joins_rewind(dj_joins *joins, dj_error *error);
 void dj_joins_free(dj_joins *joins);
 

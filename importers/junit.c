@@ -65,7 +65,7 @@ static dj_str trace_of(const dj_element *failure) {
     return trace ? trace->text : failure->text;
 }
 
-/* This and add_output return whether they had more to say than that it failed. */
+/* This and add_output return whether they added any detail, such as a stack trace. */
 static bool add_failure(dj_buf *out, const dj_element *failure, runner writer) {
     dj_str message = dj_str_trim(dj_xml_attribute(failure, "message"));
     dj_str first_line = dj_str_clip(dj_str_slice(message, 0, dj_str_find_char(message, '\n')), 200);
@@ -103,7 +103,7 @@ static runner runner_of(const dj_element *test, const dj_element *failure) {
     return dj_str_is(dj_xml_attribute(test, "result"), "completed") && dj_str_trim(trace).len ? GOOGLETEST : OTHER;
 }
 
-/* Names the test as its runner does on a console, so that a fresh log of the failure is the same as this report. */
+/* Names the test as its runner does on a console, so that a console log of the failure matches this report. */
 static void add_heading(results *r, const dj_element *test, const dj_element *failure, runner writer) {
     dj_buf *out = &r->held_text;
     dj_str title = dj_buf_str(&r->held_title);
@@ -187,7 +187,7 @@ static dj_status read_case(results *r, dj_error *error) {
     return detailed ? release_held(r, error) : DJ_OK;
 }
 
-/* A suite that could not be loaded or set up has no case to blame, so it stands in for one. */
+/* A suite that could not be loaded or set up has no failed case, so the suite is reported as one. */
 static dj_status read_suite_failure(results *r, dj_error *error) {
     const dj_element *failure = NULL;
     DJ_TRY(release_held(r, error));

@@ -15,12 +15,12 @@ typedef struct {
 
 /* The logs of one folder or archive. Start from {0}. */
 typedef struct {
-    dj_map jobs; /* the folders that the steps of job logs seen so far would be in */
+    dj_map jobs; /* for each job log seen so far, the folder that would hold its steps */
     DJ_LIST(dj_held_step) held;
     dj_arena arena;
 } dj_logs;
 
-/* Reads a log, unless it is a step's and its job's log holds it. One that may yet prove so is held back. */
+/* Reads a log. A step's log is skipped if its job's log was read, and held back if that may still come. */
 dj_status dj_logs_read(dj_logs *logs, dj_source *source, dj_str head, dj_reader *text, dj_error *error);
 /* If `status` is DJ_OK, reads the steps whose job never came. Then frees everything. */
 dj_status dj_logs_finish(dj_logs *logs, dj_status status, dj_error *error);

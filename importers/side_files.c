@@ -1,4 +1,4 @@
-/* Any text could be a log, so the text files that come beside logs and dumps are known by name. */
+/* Any text could be a log, so side files, such as READMEs and source code, are recognised by name. */
 #include "base/wordlist.h"
 #include "importers/file.h"
 

@@ -7,7 +7,7 @@
 
 enum {
     DJ_RECORD_LIMIT = 32 << 20, /* one issue with its comments; GitHub's largest body is 256 KiB */
-    DJ_SNIFF_SIZE = 64 << 10,   /* the most of a file's start that tells its format */
+    DJ_SNIFF_SIZE = 64 << 10,   /* how much of a file's start is read to detect its format */
 };
 
 struct dj_importer {
@@ -23,7 +23,7 @@ typedef struct {
     dj_str origin; /* the absolute path, with #MEMBER; empty for a stream */
     dj_str path;   /* below the folder or archive that holds it; else the name */
     dj_time modified;
-    bool named;     /* by the user, and not found in a folder or an archive */
+    bool named;     /* the user named it; it was not found in a folder or an archive */
     dj_arena arena; /* for one record */
 } dj_source;
 

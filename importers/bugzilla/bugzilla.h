@@ -4,7 +4,7 @@
 
 #include "importers/source.h"
 
-/* An address without its domain, which is all that Bugzilla shows to those who are not logged in. */
+/* An email address without its domain, which is all that Bugzilla shows to those who are not logged in. */
 dj_str dj_bugzilla_user(dj_str login);
 /*
  * Emits a bug whose comments still start with its description. Sets the key, the state and the resolution.
@@ -12,7 +12,7 @@ dj_str dj_bugzilla_user(dj_str login);
  */
 dj_status dj_bugzilla_emit(dj_source *source, dj_report *bug, int64_t id, dj_str status, int64_t original,
                            dj_error *error);
-/* The API files comments under their bug's number, and may leave it out of each. Gives it to a record that is one. */
-dj_status dj_bugzilla_name_bug(cJSON *record, int64_t id, dj_error *error);
+/* Adds "bug_id" to a comment that lacks it. The API lists comments under their bug's number, and may leave it out. */
+dj_status dj_bugzilla_add_bug_id(cJSON *record, int64_t id, dj_error *error);
 
 #endif

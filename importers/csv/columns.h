@@ -6,7 +6,7 @@
 
 typedef enum {
     DJ_COLUMN_OTHER,
-    /* Of several columns with one of these meanings, the best named counts. */
+    /* Of several columns with one of these meanings, the one whose name ranks highest is used. */
     DJ_COLUMN_TITLE,
     DJ_COLUMN_BODY,
     DJ_COLUMN_KEY,

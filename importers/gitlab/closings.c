@@ -1,15 +1,15 @@
 /* What closed a GitLab issue: a state event says so, or in old data a system note, or the merge request itself. */
-#include "importers/address.h"
 #include "importers/closing.h"
 #include "importers/gitlab/gitlab.h"
+#include "importers/issue_address.h"
 #include "importers/json/fields.h"
 
 static dj_str after(dj_str text, const char *prefix) {
     return dj_str_starts_nocase(text, prefix) ? dj_str_trim(dj_str_from(text, strlen(prefix))) : DJ_STR("");
 }
 
-/* The page of something else in the issue's project. */
-static dj_str sibling_page(dj_source *source, const dj_gitlab_place *issue, const char *kind, dj_str name) {
+/* The address of a commit or a merge request in the issue's project. */
+static dj_str project_page(dj_source *source, const dj_gitlab_place *issue, const char *kind, dj_str name) {
     dj_address address = dj_address_of(issue->url);
     return dj_address_page(source, &address, kind, name);
 }
@@ -28,9 +28,9 @@ dj_status dj_gitlab_read_system_note(dj_source *source, const dj_gitlab_place *i
     change.name = dj_str_or(after(closer, "merge request "), after(closer, "commit "));
     change.name = dj_str_slice(change.name, 0, dj_str_find_char(change.name, ' '));
     if (dj_str_starts(change.name, "!")) {
-        change.url = sibling_page(source, issue, "-/merge_requests", dj_str_from(change.name, 1));
+        change.url = project_page(source, issue, "-/merge_requests", dj_str_from(change.name, 1));
     } else if (!dj_str_has(change.name, "!") && !dj_str_has(change.name, "@")) {
-        change.url = sibling_page(source, issue, "-/commit", change.name);
+        change.url = project_page(source, issue, "-/commit", change.name);
     }
     return change.name.len ? dj_emit_change(source, &change, error) : DJ_OK;
 }
@@ -43,11 +43,11 @@ dj_status dj_gitlab_read_state_event(dj_source *source, const dj_gitlab_place *i
         .author = dj_gitlab_user(dj_field(event, "user")),
         .merged = dj_field_time(event, "created_at"),
     };
-    change.url = sibling_page(source, issue, "-/commit", change.name);
-    dj_joined known;
+    change.url = project_page(source, issue, "-/commit", change.name);
+    dj_remembered_issue known;
     if (dj_joins_find(&source->importer->joins, DJ_ID_GITLAB_MERGE_REQUEST,
                       dj_field_number(event, "source_merge_request_id"), &known)) {
-        dj_gitlab_place request = dj_gitlab_joined_place(source, known);
+        dj_gitlab_place request = dj_gitlab_remembered_place(source, known);
         dj_str elsewhere = dj_str_equal(request.name.project, issue->name.project) ? DJ_STR("") : request.name.project;
         change.name = dj_arena_printf(&source->arena, "%.*s!%.*s", DJ_FMT(elsewhere), DJ_FMT(request.name.key));
         change.url = request.url;
@@ -62,15 +62,15 @@ dj_status dj_gitlab_read_lone_state_event(dj_source *source, const cJSON *event,
         !dj_field_either(event, "source_commit", "source_merge_request_id")) {
         return DJ_OK;
     }
-    if (!joins->last_call) { /* its issue or its merge request may be still to come */
+    if (!joins->input_ended) { /* its issue or its merge request may be still to come */
         return dj_joins_postpone(joins, event, error);
     }
-    dj_joined known;
+    dj_remembered_issue known;
     if (!dj_joins_find(joins, DJ_ID_GITLAB_ISSUE, dj_field_number(event, "resource_id"), &known)) {
         dj_emit_skip(source);
         return DJ_OK;
     }
-    dj_gitlab_place issue = dj_gitlab_joined_place(source, known);
+    dj_gitlab_place issue = dj_gitlab_remembered_place(source, known);
     return dj_gitlab_read_state_event(source, &issue, event, error);
 }
 

@@ -4,16 +4,16 @@
 
 #include "importers/source.h"
 
-/* Of an issue or a merge request. An export gives no address. */
+/* The name and address of an issue or a merge request. An export gives no address. */
 typedef struct {
     dj_issue_name name;
     dj_str url;
 } dj_gitlab_place;
 
 dj_str dj_gitlab_user(const cJSON *user);
-dj_gitlab_place dj_gitlab_joined_place(dj_source *source, dj_joined known);
+dj_gitlab_place dj_gitlab_remembered_place(dj_source *source, dj_remembered_issue known);
 
-/* closings.c. Each emits the changes or duplicate links that its record tells of. */
+/* closings.c. Each emits the closing changes or duplicate links in its record. */
 dj_status dj_gitlab_read_system_note(dj_source *source, const dj_gitlab_place *issue, const dj_comment *note,
                                      dj_error *error);
 dj_status dj_gitlab_read_state_event(dj_source *source, const dj_gitlab_place *issue, const cJSON *event,

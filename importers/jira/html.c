@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "base/wordlist.h"
 #include "importers/jira/jira.h"
-#include "importers/jira/markdown.h"
+#include "importers/jira/markdown_writer.h"
 #include "text/html_entity.h"
 
 typedef struct {

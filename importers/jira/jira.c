@@ -56,7 +56,8 @@ static dj_status emit_links(dj_source *source, dj_issue_name issue, dj_strs keys
     return DJ_OK;
 }
 
-/* People draw links backwards, so the resolution decides: a fixed issue is an original, and a duplicate is not. */
+/* People often add duplicate links the wrong way round, so the resolution decides: a fixed issue is an original, and a
+ * duplicate is not. */
 dj_status dj_jira_emit(dj_source *source, dj_report *report, const dj_jira_links *links, dj_error *error) {
     DJ_TRY(dj_emit_report(source, report, error));
     bool fixed = dj_is_listed(report->resolution, "fixed");

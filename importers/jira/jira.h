@@ -25,8 +25,7 @@ dj_status dj_jira_emit(dj_source *source, dj_report *report, const dj_jira_links
 dj_str dj_jira_from_wiki(dj_arena *arena, dj_str text);
 dj_str dj_jira_from_html(dj_arena *arena, dj_str html);
 dj_str dj_jira_from_document(dj_arena *arena, const cJSON *document);
-/* Jira Cloud's XML and CSV sign comments with an account id, and give names only for the people in an issue's fields.
- */
+/* Replaces an account id with a name in the comments. Jira Cloud's XML and CSV give only ids for their authors. */
 void dj_jira_name_account(dj_report *report, dj_str id, dj_str name);
 
 #endif

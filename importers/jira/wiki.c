@@ -1,6 +1,6 @@
 /* Only what a diagnosis or a fix depends on is converted: code, quotes, headings and links. */
 #include "importers/jira/jira.h"
-#include "importers/jira/markdown.h"
+#include "importers/jira/markdown_writer.h"
 
 enum { LONGEST_MARK = 500 };
 

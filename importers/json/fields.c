@@ -1,6 +1,6 @@
 #include "importers/json/fields.h"
 
-#include "importers/json/scan.h"
+#include "importers/json/object_end.h"
 
 const cJSON *dj_field(const cJSON *object, const char *key) {
     const cJSON *item = dj_json_get(object, key);
@@ -50,8 +50,8 @@ dj_str dj_number_text(dj_source *source, int64_t number) {
     return dj_arena_printf(&source->arena, "%lld", (long long)number);
 }
 
-dj_status dj_json_parse_leniently(dj_str text, bool needs_care, cJSON **document, dj_error *error) {
-    dj_status status = needs_care ? DJ_INVALID : dj_json_parse(text, document, error);
+dj_status dj_json_parse_leniently(dj_str text, bool needs_mending, cJSON **document, dj_error *error) {
+    dj_status status = needs_mending ? DJ_INVALID : dj_json_parse(text, document, error);
     if (status != DJ_INVALID) {
         return status;
     }

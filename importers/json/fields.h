@@ -21,6 +21,6 @@ const cJSON *dj_field_node(const cJSON *item);
 
 dj_str dj_number_text(dj_source *source, int64_t number);
 /* Parses one document, mending it as dj_json_mend does if need be. */
-dj_status dj_json_parse_leniently(dj_str text, bool needs_care, cJSON **document, dj_error *error);
+dj_status dj_json_parse_leniently(dj_str text, bool needs_mending, cJSON **document, dj_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 #include "base/wordlist.h"
-#include "importers/json/scan.h"
+#include "importers/json/object_end.h"
 
 /* The code unit of a \uXXXX at the start of the text, or -1. */
 static long escaped_unit(dj_str text) {

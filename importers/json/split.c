@@ -28,7 +28,7 @@ static void drop_string(dj_unread *unread) {
     dj_unread_drop(unread, 1);
 }
 
-/* Of the string that the text starts with; 0 if it is no number. */
+/* The number in the string that starts the text, as in "7"; else 0. */
 static int64_t quoted_number(dj_unread *unread) {
     enum { LONGEST = 24 };
     dj_str text = dj_str_slice(dj_unread_peek(unread, LONGEST), 1, LONGEST);
@@ -64,8 +64,10 @@ static const char *leave(dj_json_splitter *splitter, char c) {
     return NULL;
 }
 
-/* Anything but a bracket or a brace. A wrapper's own values mean nothing to us, and nor do a null in a list, a comment
- * above the data or a Markdown fence around it. */
+/*
+ * Skips a value that is not an array or an object. That is a fault, except for a wrapper's own values, a null in a
+ * list, a comment above the data and a Markdown fence around it.
+ */
 static const char *pass_value(dj_json_splitter *splitter, dj_str text, dj_json_piece *piece) {
     dj_unread *unread = &splitter->unread;
     bool harmless = splitter->wrappers || (splitter->depth && dj_str_starts(text, "null"));
@@ -85,27 +87,27 @@ static const char *pass_value(dj_json_splitter *splitter, dj_str text, dj_json_p
 }
 
 static const char *take_object(dj_json_splitter *splitter, dj_json_piece *piece) {
-    dj_json_extent scan = dj_json_scan(&splitter->unread);
-    if (scan.outcome == DJ_SCAN_WRAPPER) {
+    dj_json_extent scan = dj_json_find_object_end(&splitter->unread);
+    if (scan.outcome == DJ_JSON_WRAPPER) {
         return enter(splitter, '{');
     }
     splitter->last = scan;
     splitter->record_count++;
     splitter->after_fault = false;
     piece->text = dj_str_slice(dj_unread_text(&splitter->unread), 0, scan.len);
-    piece->needs_care = scan.needs_care;
-    if (scan.outcome == DJ_SCAN_WHOLE) {
+    piece->needs_mending = scan.needs_mending;
+    if (scan.outcome == DJ_JSON_WHOLE) {
         return NULL;
     }
     dj_json_piece_failed(splitter);
-    if (scan.outcome == DJ_SCAN_CUT && scan.resume == scan.len) {
+    if (scan.outcome == DJ_JSON_CUT && scan.resume == scan.len) {
         splitter->depth = 0;
         return cut_short;
     }
-    if (scan.outcome == DJ_SCAN_TOO_DEEP && scan.resume == scan.len) {
+    if (scan.outcome == DJ_JSON_TOO_DEEP && scan.resume == scan.len) {
         return too_deep;
     }
-    return scan.outcome == DJ_SCAN_TOO_LARGE ? too_large : invalid;
+    return scan.outcome == DJ_JSON_TOO_LARGE ? too_large : invalid;
 }
 
 static dj_str skip_separators(dj_unread *unread) {

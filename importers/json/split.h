@@ -2,7 +2,7 @@
 #ifndef DJ_IMPORTERS_JSON_SPLIT_H
 #define DJ_IMPORTERS_JSON_SPLIT_H
 
-#include "importers/json/scan.h"
+#include "importers/json/object_end.h"
 #include "importers/source.h"
 
 typedef struct {
@@ -10,8 +10,8 @@ typedef struct {
     dj_position position;
     const char *fault; /* NULL for an object that may parse */
     bool stray;        /* the fault is text where an object should be */
-    bool needs_care;
-    int64_t list;  /* the same for records side by side; 0 outside wrappers */
+    bool needs_mending;
+    int64_t list;  /* identifies the array or wrapper that holds it; 0 outside wrappers */
     int64_t owner; /* the nearest number that a wrapper is filed under, as 7 in {"7": {"comments": [...]}}; or 0 */
 } dj_json_piece;
 
@@ -33,7 +33,7 @@ typedef struct {
 } dj_json_splitter;
 
 bool dj_json_next_piece(dj_json_splitter *splitter, dj_json_piece *piece);
-/* Says that the last piece did not parse, so that records which it swallowed are still found. */
+/* Call when the last piece did not parse. Splitting then resumes inside it, in case it ran into later records. */
 void dj_json_piece_failed(dj_json_splitter *splitter);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct dj_element {
     dj_str name;
     dj_pairs attributes;
-    dj_str text; /* its own, without that of its children */
+    dj_str text; /* without the text of its children */
     struct dj_element *child;
     struct dj_element *next;
 } dj_element;

@@ -25,7 +25,7 @@ typedef struct {
     size_t digits;
 } number;
 
-/* What a date's words and numbers say, before it is known which number is which. */
+/* The parts of a date, before it is known which number is the day, the month or the year. */
 typedef struct {
     dj_str rest;
     number numbers[3];

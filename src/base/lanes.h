@@ -1,4 +1,4 @@
-/* Sixteen bytes at once, in whatever vector instructions every processor of the build's kind has. */
+/* SIMD on sixteen bytes ("lanes") at once, with the vector instructions that every target processor has. */
 #ifndef DJ_BASE_LANES_H
 #define DJ_BASE_LANES_H
 

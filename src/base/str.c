@@ -37,7 +37,7 @@ static inline unsigned ends_fit(const char *start, dj_str needle, signed char ig
         ((dj_lanes_at(start + last) | ignored_bits) == (signed char)(needle.ptr[last] | ignored_bits)));
 }
 
-/* The first place where the needle's ends fit and the test passes. The needle is not empty. */
+/* The first offset where the needle's first and last bytes match and the test passes. The needle is not empty. */
 static inline __attribute__((always_inline)) size_t find_place(dj_str text, dj_str needle, signed char ignored_bits,
                                                                place_test *passes) {
     size_t places = text.len >= needle.len ? text.len - needle.len + 1 : 0;

@@ -1,3 +1,4 @@
+/* Reads, writes and repairs UTF-8. */
 #ifndef DJ_BASE_UTF8_H
 #define DJ_BASE_UTF8_H
 

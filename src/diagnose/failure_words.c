@@ -3,8 +3,8 @@
 #include "base/wordlist.h"
 #include "diagnose/line_types.h"
 #include "diagnose/rule_matching.h"
-#include "text/phrase_list.h"
 #include "text/any_of.h"
+#include "text/phrase_list.h"
 #include "text/prose.h"
 #include "text/stack_frame.h"
 

@@ -8,7 +8,7 @@ enum { PROSE_BUDGET = 700, CODE_BUDGET = 2400, LONGEST_REASON = 240, LONGEST_ITE
 
 extern const dj_phrase_list dj_list_words_that_need_an_object;
 
-/* Talk about the thread rather than about the failure. */
+/* Whether the statement is about the conversation, such as thanks or a question, and not about the fix. */
 static bool is_aside(const dj_statement *statement) {
     const unsigned asides = DJ_SAYS_THANKS | DJ_SAYS_NO_HELP | DJ_SAYS_SAME_ERROR | DJ_SAYS_REQUEST | DJ_SAYS_PLAN |
                             DJ_SAYS_ME_TOO | DJ_SAYS_QUESTION | DJ_SAYS_NEW_ERROR;
@@ -22,13 +22,13 @@ static bool starts_line(const dj_statement *statement) {
 }
 
 /* It ends in a colon, or in a word that needs the next line as its object. */
-static bool leads_on(const dj_statement *statement) {
+static bool introduces_next(const dj_statement *statement) {
     dj_str last_word = dj_str_from(statement->text, dj_str_find_last_char(statement->text, ' ') + 1);
     return dj_str_ends(last_word, ":") || dj_list_match(&dj_list_words_that_need_an_object, last_word);
 }
 
-static dj_passage widen(const dj_speech *speech, dj_passage passage) {
-    const dj_statement *all = speech->statements.items;
+static dj_passage widen(const dj_parsed_text *parsed, dj_passage passage) {
+    const dj_statement *all = parsed->statements.items;
     while (passage.first > 0 && (all[passage.first].continues || (all[passage.first].type == DJ_BLOCK_ITEM &&
                                                                   all[passage.first - 1].type == DJ_BLOCK_ITEM))) {
         passage.first--;
@@ -43,9 +43,9 @@ static dj_passage widen(const dj_speech *speech, dj_passage passage) {
         }
     }
     bool in_list = false;
-    for (bool took_sentence = false; passage.last + 1 < speech->statements.count; passage.last++) {
+    for (bool took_sentence = false; passage.last + 1 < parsed->statements.count; passage.last++) {
         const dj_statement *next = &all[passage.last + 1];
-        bool introduced = leads_on(next - 1);
+        bool introduced = introduces_next(next - 1);
         /* Short lines with no full stop, after a colon, are a list without its marks. */
         in_list = (in_list || introduced) && starts_line(next) && next->text.len <= LONGEST_ITEM &&
                   !dj_is_one_of(next->text.ptr[next->text.len - 1], ".!?") && !(next->says & DJ_SAYS_THANKS);
@@ -74,12 +74,12 @@ static void add_code(dj_buf *out, dj_str code) {
     dj_buf_printf(out, "%.*s%.*s%s[...]", DJ_FMT(kept), DJ_FMT(fence), fence.len ? "\n" : "");
 }
 
-dj_str dj_excerpt(dj_arena *arena, const dj_speech *speech, dj_passage passage) {
+dj_str dj_excerpt(dj_arena *arena, const dj_parsed_text *parsed, dj_passage passage) {
     dj_buf out = {0};
     size_t prose = 0;
-    passage = widen(speech, passage);
+    passage = widen(parsed, passage);
     for (size_t i = passage.first; i <= passage.last; i++) {
-        const dj_statement *statement = &speech->statements.items[i];
+        const dj_statement *statement = &parsed->statements.items[i];
         bool is_prose = dj_statement_is_prose(statement);
         if (statement->type == DJ_BLOCK_OUTPUT || (statement->type == DJ_BLOCK_QUOTE && i < passage.last)) {
             continue;

@@ -4,13 +4,13 @@
 
 #include "fixes/statements.h"
 
-/* Statements [first, last] of a speech. */
+/* Statements [first, last] of a comment. */
 typedef struct {
     size_t first;
     size_t last;
 } dj_passage;
 
 /* The passage, with the reason before it and the steps and code after it. Code is cut only between lines. */
-dj_str dj_excerpt(dj_arena *arena, const dj_speech *speech, dj_passage passage);
+dj_str dj_excerpt(dj_arena *arena, const dj_parsed_text *parsed, dj_passage passage);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
 
 struct dj_compiled_phrase {
     unsigned says;
-    const slot *second; /* if its first two slots each take one word; most tries end at this one */
+    const slot *second; /* a shortcut, if the first two slots are plain words: most attempts fail here */
     DJ_LIST(slot) slots;
 };
 
@@ -23,7 +23,7 @@ uint64_t dj_lexicon_key(dj_str text) {
     return key;
 }
 
-/* The word's number, which is new if need be; DJ_UNKNOWN_WORD on failure. */
+/* The word's number. Adds the word if it is new; DJ_UNKNOWN_WORD on failure. */
 static uint16_t learn(dj_lexicon *lexicon, dj_str text) {
     int64_t *number = lexicon->words.count < WORD_LIMIT ? dj_map_put(&lexicon->numbers, dj_lexicon_key(text)) : NULL;
     if (number && !*number) {

@@ -38,8 +38,8 @@ typedef struct {
     uint16_t traits;
     uint16_t kind;
     uint16_t verb_group; /* from 1 */
-    dj_numbers phrases;  /* those that it can start anywhere */
-    dj_numbers clauses;  /* and those that it can start at the start of a clause */
+    dj_numbers phrases;  /* the phrases that can start with this word */
+    dj_numbers clauses;  /* the same, for phrases that must start a clause */
 } dj_lexeme;
 
 typedef struct {
@@ -63,7 +63,7 @@ dj_token dj_lexicon_token_of_kind(const dj_lexicon *lexicon, dj_str text, uint16
 /* Whether the text holds one of the vocabulary's hints, in any letter case. */
 bool dj_lexicon_has_hint(const dj_lexicon *lexicon, dj_str text);
 
-/* Tokens [start, end) say this. */
+/* Called when tokens [start, end) match a phrase with the DJ_SAYS_ flags `says`. */
 typedef void dj_phrase_visitor(void *context, unsigned says, size_t start, size_t end);
 void dj_lexicon_match(const dj_lexicon *lexicon, const dj_token *tokens, size_t count, dj_phrase_visitor *visit,
                       void *context);

@@ -1,13 +1,13 @@
-/* Reads a thread in order, then gives each offer its standing and score. */
+/* Reads a thread in order, then gives each proposal its standing and score. */
 #include "fixes/mine.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "fixes/references.h"
+#include "fixes/issue_mentions.h"
 #include "fixes/thread.h"
 
-enum { MOST_SIBLINGS = 8, LONGEST_TITLE = 256 };
+enum { MOST_ISSUE_LINKS = 8, LONGEST_TITLE = 256 };
 
 struct dj_miner {
     dj_lexicon lexicon; /* compiled for the first thread */
@@ -30,10 +30,13 @@ static bool is_bot(const dj_comment *comment) {
            dj_str_ends(comment->author, "-bot");
 }
 
-/* The reporter's next error takes the thread over. Someone else's gets only the answers that are meant for it. */
+/*
+ * Which failure a part is about. The main one is the reporter's latest. A side failure, which someone else showed, gets
+ * only the next comment, its author's comments and direct replies.
+ */
 static size_t failure_answered(const dj_thread *thread, size_t index, size_t main_failure, size_t side_failure) {
-    const dj_part *part = &thread->parts[index];
-    const dj_part *side = &thread->parts[side_failure];
+    const dj_thread_part *part = &thread->parts[index];
+    const dj_thread_part *side = &thread->parts[side_failure];
     bool follows = side_failure + 1 == index && !part->by_reporter && !dj_replies_to(part, &thread->parts[0]);
     return side_failure > main_failure && (follows || dj_same_author(part, side) || dj_replies_to(part, side))
                ? side_failure
@@ -45,56 +48,56 @@ static void read_parts(const dj_miner *miner, dj_thread *thread, size_t count, c
     size_t main_failure = 0;
     size_t side_failure = 0;
     for (size_t i = 0; i < count; i++) {
-        dj_part *part = &thread->parts[i];
+        dj_thread_part *part = &thread->parts[i];
         part->by_reporter = i == 0 || dj_same_author(part, &thread->parts[0]);
         if (i == 0 && !dj_lexicon_has_hint(&miner->lexicon, part->comment->body)) { /* bodies are half of all text */
             continue;
         }
-        part->speech = dj_speech_read(&miner->lexicon, scratch, part->comment->body);
+        part->parsed = dj_parse_statements(&miner->lexicon, scratch, part->comment->body);
         if (scratch->failed || is_bot(part->comment)) {
             continue;
         }
-        part->offer = dj_offer_find(part, i == 0);
+        part->proposal = dj_proposal_find(part, i == 0);
         part->answers = failure_answered(thread, i, main_failure, side_failure);
-        dj_replies_weigh(thread, i);
+        dj_record_verdicts(thread, i);
         if (i > 0 && shows_new_failure && shows_new_failure[i - 1]) {
-            bool moves_on = part->speech.says & (DJ_SAYS_NEW_ERROR | DJ_SAYS_SOLVED);
+            bool moves_on = part->parsed.says & (DJ_SAYS_NEW_ERROR | DJ_SAYS_SOLVED);
             part->starts_new_failure = !part->by_reporter || moves_on;
             main_failure = part->by_reporter && moves_on ? i : main_failure;
             side_failure =
-                part->by_reporter || part->speech.says & (DJ_SAYS_ME_TOO | DJ_SAYS_SAME_ERROR) ? side_failure : i;
+                part->by_reporter || part->parsed.says & (DJ_SAYS_ME_TOO | DJ_SAYS_SAME_ERROR) ? side_failure : i;
         }
     }
 }
 
-static dj_standing standing_of(const dj_part *part) {
-    const dj_offer *offer = &part->offer;
-    if (part->rejected_last || offer->type == DJ_OFFER_OWN_FAILURE) {
+static dj_standing standing_of(const dj_thread_part *part) {
+    const dj_proposal *proposal = &part->proposal;
+    if (part->rejected_last || proposal->type == DJ_PROPOSAL_OWN_FAILURE) {
         return DJ_FIX_FAILED;
     }
-    /* With no plain instruction to follow, only the reporter's plain word shows that this remark was what helped. */
-    bool is_plain = offer->type == DJ_OFFER_RELEASE || !dj_offer_is_vague(part);
-    if (part->confirmations && (is_plain || part->cured_reporter)) {
+    /* A vague proposal counts as confirmed only if the reporter confirmed it directly. */
+    bool is_plain = proposal->type == DJ_PROPOSAL_RELEASE || !dj_proposal_is_vague(part);
+    if (part->confirmations && (is_plain || part->fixed_for_reporter)) {
         return DJ_FIX_CONFIRMED;
     }
-    bool claimed = offer->type == DJ_OFFER_OWN_CURE ||
-                   (offer->type == DJ_OFFER_DEED && offer->says & (DJ_SAYS_SOLVED | DJ_SAYS_WORKS)) ||
-                   (offer->type == DJ_OFFER_RELEASE && !(offer->says & DJ_SAYS_GUESS));
-    return claimed || part->cured_author ? DJ_FIX_REPORTED : DJ_FIX_SUGGESTED;
+    bool claimed = proposal->type == DJ_PROPOSAL_OWN_FIX ||
+                   (proposal->type == DJ_PROPOSAL_OWN_STEP && proposal->says & (DJ_SAYS_SOLVED | DJ_SAYS_WORKS)) ||
+                   (proposal->type == DJ_PROPOSAL_RELEASE && !(proposal->says & DJ_SAYS_GUESS));
+    return claimed || part->fixed_for_author ? DJ_FIX_REPORTED : DJ_FIX_SUGGESTED;
 }
 
 /* Points for each kind of evidence, squeezed into 0 to 1. Reactions count least: a wrong guess often has the most. */
-static double score_of(const dj_part *part) {
+static double score_of(const dj_thread_part *part) {
     const dj_comment *comment = part->comment;
-    unsigned says = part->offer.says;
+    unsigned says = part->proposal.says;
     double votes = (double)comment->thumbs_up - 2.0 * (double)comment->thumbs_down;
     double points = 2.0 * log2(1.0 + part->confirmations) - 1.0 * part->rejections +
-                    (part->nods     ? 1.5
-                     : part->doubts ? -1.0
-                                    : 0.0);
+                    (part->acknowledgements ? 1.5
+                     : part->doubts         ? -1.0
+                                            : 0.0);
     points += 0.4 * copysign(log2(1.0 + fabs(votes)), votes);
     points += comment->role == DJ_ROLE_MAINTAINER ? 1.5 : comment->role == DJ_ROLE_CONTRIBUTOR ? 0.7 : 0.0;
-    points += part->by_reporter && part->offer.type == DJ_OFFER_OWN_CURE ? 1.5 : 0.0;
+    points += part->by_reporter && part->proposal.type == DJ_PROPOSAL_OWN_FIX ? 1.5 : 0.0;
     points += says & DJ_SAYS_SPECIFICS ? 1.0 : 0.0;
     points += says & (DJ_SAYS_NAMES_FIX | DJ_SAYS_SOLVED | DJ_SAYS_RELEASED) ? 0.5 : 0.0;
     points -= says & (DJ_SAYS_GUESS | DJ_SAYS_QUESTION) ? 1.0 : 0.0;
@@ -103,29 +106,30 @@ static double score_of(const dj_part *part) {
     return 1.0 / (1.0 + exp(-points / 4.0));
 }
 
-static bool is_fix(const dj_thread *thread, const dj_part *part, const dj_part *last_word) {
-    /* A thread with no error in it is as often a discussion of design, where only plain words are advice. */
-    if (!thread->has_cause && part->offer.type && part->offer.type != DJ_OFFER_RELEASE && dj_offer_is_vague(part)) {
+static bool is_fix(const dj_thread *thread, const dj_thread_part *part, const dj_thread_part *closing_comment) {
+    /* A thread with no error in it is often a design discussion, so vague proposals in it are not fixes. */
+    if (!thread->has_cause && part->proposal.type && part->proposal.type != DJ_PROPOSAL_RELEASE &&
+        dj_proposal_is_vague(part)) {
         return false;
     }
-    if (part->offer.type == DJ_OFFER_DEED) {
-        return part == last_word;
+    if (part->proposal.type == DJ_PROPOSAL_OWN_STEP) {
+        return part == closing_comment;
     }
-    if (part->offer.type != DJ_OFFER_EXPLANATION) {
-        return part->offer.type != DJ_OFFER_NONE;
+    if (part->proposal.type != DJ_PROPOSAL_EXPLANATION) {
+        return part->proposal.type != DJ_PROPOSAL_NONE;
     }
-    bool welcomed = part->nods ||
+    bool welcomed = part->acknowledgements ||
                     (part->comment->thumbs_up > part->comment->thumbs_down + 1 && dj_str_has(part->comment->body, "`"));
-    return part->confirmations || (welcomed && !part->doubts && part->offer.says & DJ_SAYS_SPECIFICS &&
-                                   !(part->offer.says & DJ_SAYS_QUESTION));
+    return part->confirmations || (welcomed && !part->doubts && part->proposal.says & DJ_SAYS_SPECIFICS &&
+                                   !(part->proposal.says & DJ_SAYS_QUESTION));
 }
 
-/* The reporter's last comment in a thread that was then closed with no other answer; else NULL. */
-static const dj_part *find_last_word(const dj_thread *thread, const dj_report *report) {
-    for (const dj_part *part = thread->parts + report->comments.count;
+/* In a closed thread, the last comment that is the reporter's or an answer; else NULL. */
+static const dj_thread_part *find_closing_comment(const dj_thread *thread, const dj_report *report) {
+    for (const dj_thread_part *part = thread->parts + report->comments.count;
          report->state == DJ_STATE_CLOSED && part > thread->parts; part--) {
-        if (part->by_reporter || part->offer.type > DJ_OFFER_EXPLANATION ||
-            part->speech.says & (DJ_SAYS_DUPLICATE | DJ_SAYS_REQUEST)) {
+        if (part->by_reporter || part->proposal.type > DJ_PROPOSAL_EXPLANATION ||
+            part->parsed.says & (DJ_SAYS_DUPLICATE | DJ_SAYS_REQUEST)) {
             return part;
         }
     }
@@ -134,20 +138,20 @@ static const dj_part *find_last_word(const dj_thread *thread, const dj_report *r
 
 static void add_fixes(const dj_thread *thread, const dj_report *report, dj_arena *arena, dj_mined *mined) {
     size_t count = 1 + report->comments.count;
-    const dj_part *last_word = find_last_word(thread, report);
+    const dj_thread_part *closing_comment = find_closing_comment(thread, report);
     bool has_real_fix = false;
-    for (const dj_part *part = thread->parts; part < thread->parts + count; part++) {
+    for (const dj_thread_part *part = thread->parts; part < thread->parts + count; part++) {
         has_real_fix =
-            has_real_fix || (is_fix(thread, part, last_word) && !(part->offer.says & DJ_SAYS_DISABLES_CHECK) &&
+            has_real_fix || (is_fix(thread, part, closing_comment) && !(part->proposal.says & DJ_SAYS_DISABLES_CHECK) &&
                              standing_of(part) != DJ_FIX_FAILED);
     }
     for (size_t i = 0; i < count; i++) {
-        const dj_part *part = &thread->parts[i];
-        if (is_fix(thread, part, last_word)) {
-            dj_mined_fix fix = {i, part->answers, dj_excerpt(arena, &part->speech, part->offer.passage),
+        const dj_thread_part *part = &thread->parts[i];
+        if (is_fix(thread, part, closing_comment)) {
+            dj_mined_fix fix = {i, part->answers, dj_excerpt(arena, &part->parsed, part->proposal.passage),
                                 standing_of(part), score_of(part)};
-            /* Switching a check off makes the message go, whether or not the fault does. */
-            if (part->offer.says & DJ_SAYS_DISABLES_CHECK && has_real_fix && fix.standing < DJ_FIX_SUGGESTED) {
+            /* Switching a check off hides the message and may leave the fault, so it ranks below a real fix. */
+            if (part->proposal.says & DJ_SAYS_DISABLES_CHECK && has_real_fix && fix.standing < DJ_FIX_SUGGESTED) {
                 fix.standing = DJ_FIX_SUGGESTED;
             }
             DJ_PUSH(arena, &mined->fixes, fix);
@@ -155,13 +159,13 @@ static void add_fixes(const dj_thread *thread, const dj_report *report, dj_arena
     }
 }
 
-/* A comment that says no more than "Fixed by #88" gives way to the change itself, and hands on its standing. */
+/* Removes a mined fix that only says "Fixed by #88", since that change is listed too. Returns its standing. */
 static dj_standing absorb_mention(const dj_thread *thread, const dj_change *change, dj_mined *mined, size_t count) {
     for (size_t i = 0; i < mined->fixes.count && change->name.len; i++) {
         dj_mined_fix *fix = &mined->fixes.items[i];
         size_t at = dj_str_find(fix->text, change->name);
         bool named = at != DJ_ABSENT && !dj_is_digit(fix->text.ptr[at + change->name.len]);
-        if (named && fix->part < count && thread->parts[fix->part].offer.type == DJ_OFFER_RELEASE &&
+        if (named && fix->part < count && thread->parts[fix->part].proposal.type == DJ_PROPOSAL_RELEASE &&
             fix->text.len < change->name.len + 24) {
             dj_standing standing = fix->standing == DJ_FIX_SUGGESTED ? DJ_FIX_REPORTED : fix->standing;
             *fix = mined->fixes.items[--mined->fixes.count];
@@ -183,23 +187,22 @@ static void add_changes(const dj_thread *thread, const dj_report *report, dj_are
     }
 }
 
-static void add_sibling(const dj_report *report, const dj_statement *statement, dj_arena *arena, dj_mined *mined) {
-    dj_issue_link sibling = {.duplicate = statement->says & DJ_SAYS_DUPLICATE};
-    if (!dj_reference_resolve(statement->issue, report, &sibling.issue)) {
+static void add_issue_link(const dj_report *report, const dj_statement *statement, dj_arena *arena, dj_mined *mined) {
+    dj_issue_link link = {.duplicate = statement->says & DJ_SAYS_DUPLICATE};
+    if (!dj_issue_mention_resolve(statement->issue, report, &link.issue)) {
         return;
     }
     for (size_t i = 0; i < mined->issue_links.count; i++) {
         dj_issue_link *known = &mined->issue_links.items[i];
-        if (dj_str_equal(known->issue.key, sibling.issue.key) &&
-            dj_str_equal_nocase(known->issue.project, sibling.issue.project)) {
-            known->duplicate = known->duplicate || sibling.duplicate;
+        if (dj_str_equal(known->issue.key, link.issue.key) &&
+            dj_str_equal_nocase(known->issue.project, link.issue.project)) {
+            known->duplicate = known->duplicate || link.duplicate;
             return;
         }
     }
-    if (mined->issue_links.count < (sibling.duplicate ? 2 * MOST_SIBLINGS : MOST_SIBLINGS)) {
-        sibling.issue =
-            (dj_issue_name){dj_arena_copy(arena, sibling.issue.project), dj_arena_copy(arena, sibling.issue.key)};
-        DJ_PUSH(arena, &mined->issue_links, sibling);
+    if (mined->issue_links.count < (link.duplicate ? 2 * MOST_ISSUE_LINKS : MOST_ISSUE_LINKS)) {
+        link.issue = (dj_issue_name){dj_arena_copy(arena, link.issue.project), dj_arena_copy(arena, link.issue.key)};
+        DJ_PUSH(arena, &mined->issue_links, link);
     }
 }
 
@@ -212,7 +215,7 @@ static int best_first(const void *left, const void *right) {
     if (a->score != b->score) {
         return a->score > b->score ? -1 : 1;
     }
-    return a->part > b->part ? -1 : 1; /* threads end when they find their answer */
+    return a->part > b->part ? -1 : 1; /* the later is more often the answer */
 }
 
 static void collect(const dj_thread *thread, const dj_report *report, dj_arena *arena, dj_mined *mined) {
@@ -222,10 +225,10 @@ static void collect(const dj_thread *thread, const dj_report *report, dj_arena *
     if (mined->fixes.count > 1) {
         qsort(mined->fixes.items, mined->fixes.count, sizeof *mined->fixes.items, best_first);
     }
-    for (const dj_part *part = thread->parts; part < thread->parts + count; part++) {
-        for (size_t i = 0; i < part->speech.statements.count; i++) {
-            if (part->speech.statements.items[i].issue.len) {
-                add_sibling(report, &part->speech.statements.items[i], arena, mined);
+    for (const dj_thread_part *part = thread->parts; part < thread->parts + count; part++) {
+        for (size_t i = 0; i < part->parsed.statements.count; i++) {
+            if (part->parsed.statements.items[i].issue.len) {
+                add_issue_link(report, &part->parsed.statements.items[i], arena, mined);
             }
         }
     }
@@ -239,8 +242,8 @@ dj_status dj_mine(dj_miner *miner, const dj_report *report, dj_thread_errors err
     size_t count = 1 + report->comments.count;
     const dj_comment body = {.author = report->author, .body = report->body};
     dj_thread thread = {
-        dj_arena_alloc(&scratch, count, sizeof(dj_part)),
-        dj_speech_read(&miner->lexicon, &scratch, dj_str_clip(report->title, count > 1 ? LONGEST_TITLE : 0)),
+        dj_arena_alloc(&scratch, count, sizeof(dj_thread_part)),
+        dj_parse_statements(&miner->lexicon, &scratch, dj_str_clip(report->title, count > 1 ? LONGEST_TITLE : 0)),
         errors.has_cause};
     if (thread.parts) {
         for (size_t i = 0; i < count; i++) {

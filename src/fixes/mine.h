@@ -7,7 +7,7 @@
 /* A thread's parts are numbered: 0 is the body, then come the comments, then the closing changes. */
 
 typedef struct {
-    size_t part;    /* where it was said; a part gives one fix at most */
+    size_t part;    /* where it was written; a part gives one fix at most */
     size_t answers; /* the part that showed the failure it is for */
     dj_str text;    /* what to do, with commands intact */
     dj_standing standing;
@@ -25,7 +25,7 @@ typedef struct {
     DJ_LIST(dj_issue_link) issue_links;
 } dj_mined;
 
-/* Holds lazily compiled patterns, so it belongs to one thread at a time. */
+/* Holds lazily compiled patterns, so it must not be used concurrently. */
 typedef struct dj_miner dj_miner;
 
 dj_status dj_miner_open(dj_miner **miner, dj_error *error);

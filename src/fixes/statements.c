@@ -1,7 +1,7 @@
 #include "fixes/statements.h"
 
 #include "base/wordlist.h"
-#include "fixes/tokens.h"
+#include "fixes/tokenizer.h"
 #include "text/phrase_list.h"
 
 /* Past these, a part is a pasted document, and its terms are noise. */
@@ -31,6 +31,7 @@ static bool is_negative_by_itself(const dj_token *last) {
     return dj_list_match(&dj_list_ends_of_negated_success, last->text);
 }
 
+/* Adjusts a phrase's meaning for the negations, hedges and question mark around it. */
 static unsigned in_context(const dj_tokens *tokens, unsigned says, size_t start, size_t end) {
     unsigned before = traits_before(tokens, start);
     if (says & (SUCCESS | DJ_SAYS_RELEASED)) {
@@ -39,9 +40,9 @@ static unsigned in_context(const dj_tokens *tokens, unsigned says, size_t start,
             traits |= tokens->items[i].traits;
         }
 
-        bool after_deed = start > 1 && dj_is_listed(tokens->items[0].text, "once when") &&
-                          dj_is_listed(tokens->items[1].text, "i we");
-        bool unsure = (traits & DJ_WORD_HEDGES && !after_deed) || tokens->is_question;
+        bool after_own_step = start > 1 && dj_is_listed(tokens->items[0].text, "once when") &&
+                              dj_is_listed(tokens->items[1].text, "i we");
+        bool unsure = (traits & DJ_WORD_HEDGES && !after_own_step) || tokens->is_question;
         if (traits & DJ_WORD_NEGATES && !is_negative_by_itself(&tokens->items[end - 1])) {
             return unsure ? 0 : DJ_SAYS_NO_HELP;
         }
@@ -93,19 +94,19 @@ static void add_code_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_terms 
     }
 }
 
-/* Flags that make a tool look away: --no-verify, -Wno-error, ALLOW_UNSUPPORTED, verify=false. */
+/* Flags that switch a check off: --no-verify, -Wno-error, ALLOW_UNSUPPORTED, verify=false. */
 static bool switches_a_check_off(dj_str code) {
     code = dj_str_slice(code, 0, TERM_SAMPLE);
     return dj_list_match(&dj_list_check_disabling_flags, code) && !dj_str_has(code, "reinstall");
 }
 
-static void add_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *speech, const dj_tokens *tokens,
+static void add_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_parsed_text *parsed, const dj_tokens *tokens,
                       dj_statement *statement) {
     for (size_t i = 0; i < tokens->count; i++) {
         const dj_token *token = &tokens->items[i];
         if (token->kind >= DJ_KIND_CODE && token->kind <= DJ_KIND_LINK) {
             statement->says |= token->kind == DJ_KIND_NUMBER ? 0 : DJ_SAYS_SPECIFICS;
-            add_code_terms(lexicon, arena, &speech->terms,
+            add_code_terms(lexicon, arena, &parsed->terms,
                            token->kind >= DJ_KIND_ISSUE ? dj_str_basename(token->text) : token->text);
             bool proposes = statement->says & (DJ_SAYS_IMPERATIVE | DJ_SAYS_ADVICE | DJ_SAYS_NAMES_FIX |
                                                DJ_SAYS_STEP_TAKEN | DJ_SAYS_BY_USING);
@@ -114,31 +115,31 @@ static void add_terms(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *spe
                                    : 0;
         } else if (token->kind == DJ_KIND_NAME) {
             dj_str name = dj_str_from(token->text, 1);
-            DJ_PUSH(arena, &speech->terms,
+            DJ_PUSH(arena, &parsed->terms,
                     (dj_term){dj_lexicon_key(dj_str_slice(name, 0, dj_str_find_char(name, '\''))), DJ_TERM_PERSON});
         } else if (token->traits & ~(DJ_WORD_COMMAND)) {
-            speech->has_negation = speech->has_negation || token->traits & DJ_WORD_NEGATES;
+            parsed->has_negation = parsed->has_negation || token->traits & DJ_WORD_NEGATES;
         } else if (token->kind >= DJ_KIND_DO && token->kind <= DJ_KIND_DID) {
-            DJ_PUSH(arena, &speech->terms, (dj_term){lexicon->words.items[token->word].verb_group, DJ_TERM_VERB});
+            DJ_PUSH(arena, &parsed->terms, (dj_term){lexicon->words.items[token->word].verb_group, DJ_TERM_VERB});
         } else if (token->text.len >= SHORTEST_WORD_TERM && dj_str_has(token->text, "-")) {
-            add_code_terms(lexicon, arena, &speech->terms, token->text);
+            add_code_terms(lexicon, arena, &parsed->terms, token->text);
         } else if (token->text.len >= SHORTEST_WORD_TERM) {
-            DJ_PUSH(arena, &speech->terms, (dj_term){dj_lexicon_key(token->text), DJ_TERM_WORD});
+            DJ_PUSH(arena, &parsed->terms, (dj_term){dj_lexicon_key(token->text), DJ_TERM_WORD});
         }
     }
 }
 
-static void add_statement(dj_arena *arena, dj_speech *speech, dj_statement statement) {
-    statement.end_term = speech->terms.count;
-    speech->says |= statement.says;
-    DJ_PUSH(arena, &speech->statements, statement);
+static void add_statement(dj_arena *arena, dj_parsed_text *parsed, dj_statement statement) {
+    statement.end_term = parsed->terms.count;
+    parsed->says |= statement.says;
+    DJ_PUSH(arena, &parsed->statements, statement);
 }
 
 static bool is_code(const dj_block *block) {
     return block->type == DJ_BLOCK_COMMAND || block->type == DJ_BLOCK_CODE;
 }
 
-/* "Run this:" has the next block as its object. */
+/* Appends the next code block to a sentence such as "Run this:", as its object. */
 static void take_object(const dj_lexicon *lexicon, dj_tokens *tokens, const dj_block *next) {
     if (is_code(next) && tokens->count && !dj_is_one_of(tokens->text.ptr[tokens->text.len - 1], ".!?")) {
         tokens->count -= tokens->items[tokens->count - 1].kind == DJ_KIND_PAUSE;
@@ -146,13 +147,13 @@ static void take_object(const dj_lexicon *lexicon, dj_tokens *tokens, const dj_b
     }
 }
 
-/* People leave the question mark out. */
+/* Recognises "did you try" and the like, since people leave the question mark out. */
 static bool starts_as_question(const dj_tokens *tokens) {
     return tokens->count > 2 && dj_list_match(&dj_list_question_subjects, tokens->items[1].text) &&
            dj_list_match(&dj_list_question_verbs, tokens->items[0].text);
 }
 
-/* A clause that starts with a command or a setting offers it: "`make clean` sorts it out". */
+/* A clause that starts with a command or a setting is advice to use it: "`make clean` sorts it out". */
 static bool opens_with_command(const dj_lexicon *lexicon, const dj_tokens *tokens) {
     for (size_t i = 0; i < tokens->count; i++) {
         const dj_token *token = &tokens->items[i];
@@ -165,13 +166,13 @@ static bool opens_with_command(const dj_lexicon *lexicon, const dj_tokens *token
     return false;
 }
 
-static void read_prose(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *speech, dj_block block,
+static void read_prose(const dj_lexicon *lexicon, dj_arena *arena, dj_parsed_text *parsed, dj_block block,
                        const dj_block *next) {
     dj_tokens tokens;
     bool continues = false;
-    while (speech->statements.count < MOST_STATEMENTS && dj_next_tokens(lexicon, &block.text, &tokens)) {
+    while (parsed->statements.count < MOST_STATEMENTS && dj_next_tokens(lexicon, &block.text, &tokens)) {
         dj_statement statement = {
-            .type = block.type, .text = tokens.text, .continues = continues, .first_term = speech->terms.count};
+            .type = block.type, .text = tokens.text, .continues = continues, .first_term = parsed->terms.count};
         tokens.is_question = tokens.is_question || starts_as_question(&tokens);
         if (dj_str_trim_start(block.text).len == 0) {
             take_object(lexicon, &tokens, next);
@@ -183,29 +184,29 @@ static void read_prose(const dj_lexicon *lexicon, dj_arena *arena, dj_speech *sp
         }
         statement.says &= statement.says & DJ_SAYS_ELSEWHERE ? ~(unsigned)DJ_SAYS_NEW_ERROR : ~0U;
         statement.says |= tokens.is_question ? DJ_SAYS_QUESTION : 0;
-        add_terms(lexicon, arena, speech, &tokens, &statement);
-        add_statement(arena, speech, statement);
+        add_terms(lexicon, arena, parsed, &tokens, &statement);
+        add_statement(arena, parsed, statement);
         continues = !tokens.ends_sentence;
     }
 }
 
-dj_speech dj_speech_read(const dj_lexicon *lexicon, dj_arena *arena, dj_str text) {
-    dj_speech speech = {0};
+dj_parsed_text dj_parse_statements(const dj_lexicon *lexicon, dj_arena *arena, dj_str text) {
+    dj_parsed_text parsed = {0};
     dj_block block;
-    for (bool more = dj_next_block(lexicon, &text, &block); more && speech.statements.count < MOST_STATEMENTS;) {
+    for (bool more = dj_next_block(lexicon, &text, &block); more && parsed.statements.count < MOST_STATEMENTS;) {
         dj_block next = {0};
         more = dj_next_block(lexicon, &text, &next);
-        dj_statement whole = {.type = block.type, .text = block.text, .first_term = speech.terms.count};
+        dj_statement whole = {.type = block.type, .text = block.text, .first_term = parsed.terms.count};
         if (dj_statement_is_prose(&whole)) {
-            read_prose(lexicon, arena, &speech, block, &next);
+            read_prose(lexicon, arena, &parsed, block, &next);
         } else {
             if (block.type == DJ_BLOCK_COMMAND) {
                 whole.says = DJ_SAYS_SPECIFICS | (switches_a_check_off(block.text) ? DJ_SAYS_DISABLES_CHECK : 0);
-                add_code_terms(lexicon, arena, &speech.terms, block.text);
+                add_code_terms(lexicon, arena, &parsed.terms, block.text);
             }
-            add_statement(arena, &speech, whole);
+            add_statement(arena, &parsed, whole);
         }
         block = next;
     }
-    return speech;
+    return parsed;
 }

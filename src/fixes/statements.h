@@ -1,10 +1,10 @@
-/* Reads one comment or issue body into statements, each with what it says and what it speaks of. */
+/* Reads one comment or issue body into statements, each with its meanings (DJ_SAYS_ flags) and its terms. */
 #ifndef DJ_FIXES_STATEMENTS_H
 #define DJ_FIXES_STATEMENTS_H
 
 #include "fixes/blocks.h"
 
-/* A thing spoken of. Replies are tied to fixes by the terms that they share. */
+/* A word that a statement is about. Replies are tied to fixes by the terms that they share. */
 typedef struct {
     uint64_t key;
     enum { DJ_TERM_VERB, DJ_TERM_WORD, DJ_TERM_TECHNICAL, DJ_TERM_PERSON } type;
@@ -25,11 +25,11 @@ typedef struct {
 typedef struct {
     DJ_LIST(dj_statement) statements;
     dj_terms terms;
-    unsigned says; /* all that its statements do */
+    unsigned says; /* the flags of all its statements */
     bool has_negation;
-} dj_speech;
+} dj_parsed_text;
 
-dj_speech dj_speech_read(const dj_lexicon *lexicon, dj_arena *arena, dj_str text);
+dj_parsed_text dj_parse_statements(const dj_lexicon *lexicon, dj_arena *arena, dj_str text);
 
 static inline bool dj_statement_is_prose(const dj_statement *statement) {
     return statement->type == DJ_BLOCK_PROSE || statement->type == DJ_BLOCK_ITEM;

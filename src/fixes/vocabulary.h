@@ -15,7 +15,7 @@ enum {
     DJ_SAYS_RELEASED = 1 << 6,        /* "fixed in 2.1" */
     DJ_SAYS_SOLVED = 1 << 7,          /* "that did the trick" */
     DJ_SAYS_WORKS = 1 << 8,           /* "it compiles" */
-    DJ_SAYS_MAY_HELP = 1 << 9,        /* one of the last two, hedged or asked */
+    DJ_SAYS_MAY_HELP = 1 << 9,        /* SOLVED or WORKS, hedged or as a question */
     DJ_SAYS_NO_HELP = 1 << 10,        /* "no luck" */
     DJ_SAYS_SAME_ERROR = 1 << 11,     /* "the same error", which counts only after a try */
     DJ_SAYS_NEW_ERROR = 1 << 12,      /* "now I get another error" */
@@ -36,7 +36,7 @@ enum {
     DJ_SAYS_QUESTION = 1 << 27,       /* it ends in a question mark */
     DJ_SAYS_SPECIFICS = 1 << 28,      /* it holds code, a version or a link */
     DJ_SAYS_BY_USING = 1 << 29,       /* "with -O1" */
-    DJ_SAYS_VAGUE_STEP = 1 << 30,     /* an order or a deed by its grammar, with a verb that may mean anything */
+    DJ_SAYS_VAGUE_STEP = 1 << 30,     /* an instruction or a past step, with a verb outside the vocabulary */
 };
 
 /* What a word does. */
@@ -45,7 +45,7 @@ enum {
     DJ_WORD_COMMON = 1 << 1,    /* says nothing of which fix is meant */
     DJ_WORD_NEGATES = 1 << 2,   /* the rest of its clause */
     DJ_WORD_HEDGES = 1 << 3,    /* the rest of its clause */
-    DJ_WORD_JOINS = 1 << 4,     /* ends the reach of the last two */
+    DJ_WORD_JOINS = 1 << 4,     /* ends the reach of a negation or a hedge */
     DJ_WORD_CONTRASTS = 1 << 5, /* starts a new statement */
     DJ_WORD_LEADS_IN = 1 << 6,  /* may stand before the first word of a clause */
     DJ_WORD_COMMAND = 1 << 7,   /* starts a command line */

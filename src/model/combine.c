@@ -17,7 +17,7 @@ static void take_text(dj_str *stored, dj_str incoming, age incoming_age) {
     }
 }
 
-/* Of two renderings of one version, the longer is the fuller. */
+/* If both copies are equally old, the longer body wins: the other format may have cut it short. */
 static void take_body(dj_str *stored, dj_str incoming, age incoming_age) {
     take_text(stored, incoming, incoming_age == AS_OLD && incoming.len > stored->len ? NEWER : incoming_age);
 }
@@ -52,7 +52,8 @@ static void combine_comment(dj_comment *stored, const dj_comment *incoming, age 
     stored->role = stored->role ? stored->role : incoming->role;
 }
 
-/* How to find a comment in another copy, surest first. Formats differ in addresses, names and precision of time. */
+/* Ways to find a comment in another copy, most reliable first. Formats differ in addresses, names and precision of
+ * time. */
 typedef enum { BY_URL, BY_EVERYTHING, BY_AUTHOR_AND_TIME, BY_BODY, BY_BODY_ALONE, METHOD_COUNT } pairing_method;
 
 static uint64_t comment_key(const dj_comment *comment, pairing_method method) {

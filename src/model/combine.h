@@ -1,4 +1,4 @@
-/* Combining two copies of one report, so that an older or thinner copy never overwrites a newer or fuller one. */
+/* Combining two copies of one report, so that an older or less complete copy never overwrites a better one. */
 #ifndef DJ_MODEL_COMBINE_H
 #define DJ_MODEL_COMBINE_H
 
@@ -13,7 +13,7 @@ uint64_t dj_report_digest(const dj_report *report);
 
 /*
  * A lasting name for each part of a thread, in the order of fixes/mine.h: "" for the body, a comment's author and
- * time, a change's name. People's corrections find their comment again by it.
+ * time, a change's name. Votes and edits refer to their comment by this name.
  */
 dj_str *dj_report_parts(dj_arena *arena, const dj_report *report);
 

@@ -41,7 +41,7 @@ void dj_record_print(dj_buf *out, const dj_record *record);
 /* The record borrows from the JSON and the arena. */
 dj_status dj_record_parse(const cJSON *object, dj_arena *arena, dj_record *record, dj_error *error);
 
-/* These serve other documents as well. */
+/* Parts of a record that the results of commands use too. */
 void dj_json_add_fix_content(cJSON *object, const dj_fix *fix);
 void dj_json_add_occurrence(cJSON *object, const dj_occurrence *where);
 void dj_json_add_patterns(cJSON *object, const dj_report *report);

@@ -4,12 +4,12 @@
 
 #include "model/report.h"
 
-/* Ties a failure's id to a place in a report. */
+/* Says that the cause at one line of a report belongs to a failure. */
 typedef struct {
     dj_str part; /* empty for the body; else as dj_report_parts names it */
     int64_t line;
     int64_t premerge_id; /* its failure before merges */
-    int64_t failure;     /* and after */
+    int64_t failure;     /* its failure after merges */
     bool split;          /* a person put it there, whatever its fingerprint */
 } dj_membership;
 
@@ -32,7 +32,7 @@ typedef DJ_LIST(dj_stored_cause) dj_stored_causes;
 /* A fix that a person added has a part that starts with this. */
 #define DJ_PERSON_PART "person:"
 
-/* Whom a fix or a mismatch was given to, if not to a failure. An export of release 0.1.0 does not say. */
+/* Values of `given_to` other than a failure's id. It is unknown in an export of release 0.1.0. */
 enum { DJ_GIVEN_TO_REPORT = 0, DJ_GIVEN_TO_UNKNOWN = -1 };
 
 typedef struct {
@@ -44,8 +44,8 @@ typedef DJ_LIST(dj_vote) dj_votes;
 
 typedef struct {
     int64_t id;
-    int64_t report;   /* its thread, or where it is kept */
-    int64_t given_to; /* a failure before merges, or DJ_GIVEN_TO_REPORT to go where its cause goes */
+    int64_t report;   /* the report that it was mined from, or is stored with */
+    int64_t given_to; /* its failure before merges; with DJ_GIVEN_TO_REPORT it follows its cause */
     int64_t failure;  /* the one that has it now */
     int64_t cause;    /* an index of the report's causes */
     dj_str part;
@@ -80,7 +80,7 @@ typedef DJ_LIST(dj_mismatch) dj_mismatches;
 typedef struct {
     dj_occurrence where;
     int64_t report;
-    uint64_t key; /* a hash of what the user said of it, which tells a repeat from a second import; 0 if nothing */
+    uint64_t key; /* a hash of the time, address and meta that the user gave, or 0; equal keys are one run */
 } dj_stored_occurrence;
 
 typedef DJ_LIST(dj_stored_occurrence) dj_occurrences;

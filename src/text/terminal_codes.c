@@ -148,8 +148,7 @@ static void skip_returns(dj_terminal *t) {
     }
 }
 
-/* A heuristic: whether a segment, which began with `opening` before it was cleaned, is progress that `next` overwrites.
- */
+/* Heuristic: whether a segment is progress that `next` overwrites. `opening` is its start before cleaning. */
 static bool is_progress(dj_str opening, dj_str segment, dj_str next) {
     if (dj_str_starts(next, "\x1B[K") || dj_str_starts(next, "\x1B[0K") || dj_str_starts(next, "\x1B[2K") ||
         dj_str_find_char(segment, '%') != DJ_ABSENT) {

@@ -6,8 +6,7 @@
 #include "base/sniff.h"
 #include "base/stream.h"
 
-/* Past the first DJ_UNPACK_FREE_GIB, an input may grow to DJ_UNPACK_RATIO times its size. Logs shrink 10 to 50 times.
- */
+/* An input may unpack to DJ_UNPACK_FREE_GIB plus DJ_UNPACK_RATIO times its size. Logs shrink 10 to 50 times. */
 enum { DJ_UNPACK_FREE_GIB = 4, DJ_UNPACK_RATIO = 200 };
 
 /* Shared by all the layers of one input, so that nesting cannot multiply the limit. Start from {0}. */

@@ -1,5 +1,5 @@
 /* Runs the examples and near misses of data/fixes/vocabulary.json. */
-#include "fixes/tokens.h"
+#include "fixes/tokenizer.h"
 #include "support/examples.h"
 
 static cJSON *vocabulary;

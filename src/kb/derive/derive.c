@@ -140,7 +140,7 @@ static dj_status find_fixes(const deriving *work, dj_miner *miner, dj_derived *d
     return DJ_OK;
 }
 
-/* The same text as dj_store_document_text gives once all this is stored. */
+/* Must give the same text as dj_store_document_text will, once the derived data is stored. */
 static void prepare_document(const dj_report *report, dj_arena *arena, dj_derived *derived) {
     dj_buf causes = {0};
     dj_buf comments = {0};

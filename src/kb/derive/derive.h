@@ -1,4 +1,4 @@
-/* Everything that follows from one report's text. Pure, so it may run on any thread. */
+/* Derives a report's causes, fixes, links, versions and search words. Pure, so it may run on any thread. */
 #ifndef DJ_KB_DERIVE_DERIVE_H
 #define DJ_KB_DERIVE_DERIVE_H
 

@@ -9,7 +9,7 @@ typedef struct {
     dj_arena arena;
     dj_report report;
     dj_derived derived;
-    bool is_derived; /* already, when it is loaded */
+    bool is_derived; /* `load` filled `derived` too */
 } dj_derive_task;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     /* Both are called on the caller's thread, with each index from 0 in order. */
     void (*load)(void *context, size_t index, dj_derive_task *task);
     dj_status (*save)(void *context, size_t index, dj_derive_task *task, dj_error *error);
-    size_t already_derived; /* how many of the tasks */
+    size_t already_derived; /* how many tasks will be loaded with `is_derived` */
 } dj_derive_steps;
 
 dj_status dj_derive_each(dj_kb *kb, size_t count, const dj_derive_steps *steps, dj_error *error);

@@ -48,7 +48,7 @@ dj_former_causes dj_former_causes_load(dj_store *store, int64_t report, const dj
     return former;
 }
 
-/* A fingerprint that is new takes over the id that its cause had before, unless another has taken it. Gives the id. */
+/* The failure id for a new fingerprint: its cause's former id, or a new one if another fingerprint owns that. */
 static int64_t claim_fingerprint(dj_store *store, uint64_t fingerprint, const dj_membership *before) {
     bool inherits = before && !dj_store_owns_fingerprint(store, before->premerge_id);
     int64_t owner = inherits ? before->premerge_id : dj_store_add_failure(store, 0);

@@ -1,4 +1,4 @@
-/* Gives each freshly derived cause its failure, so that ids, merges and splits last through edits and new rules. */
+/* Assigns each newly derived cause to a failure. Failure ids, merges and splits survive edits and new rules. */
 #ifndef DJ_KB_DERIVE_FAILURE_IDS_H
 #define DJ_KB_DERIVE_FAILURE_IDS_H
 
@@ -31,7 +31,7 @@ dj_former_causes dj_former_causes_load(dj_store *store, int64_t report, const dj
 /* Fills each cause's `place` with its failure, adding failures as needed. */
 void dj_assign_failures(dj_failure_assigner *assigner, dj_refresh_reason reason, const dj_former_causes *former,
                         dj_stored_causes *causes, dj_arena *arena);
-/* Merges each failure that lost all its causes into where they went, so that its id still works. Frees the map. */
+/* Merges each failure that lost all its causes into their new failure, so that its id still works. Frees the map. */
 void dj_failure_assigner_finish(dj_failure_assigner *assigner);
 
 #endif

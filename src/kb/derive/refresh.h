@@ -1,4 +1,4 @@
-/* Brings derived data up to date with the source data. All but the begin run inside a write transaction. */
+/* Brings derived data up to date with the source data. Call these inside a write transaction, except as noted. */
 #ifndef DJ_KB_DERIVE_REFRESH_H
 #define DJ_KB_DERIVE_REFRESH_H
 

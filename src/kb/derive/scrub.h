@@ -1,4 +1,4 @@
-/* Makes text fit to store. */
+/* Prepares text for storing: repairs its UTF-8, normalises its line ends and redacts secrets. */
 #ifndef DJ_KB_DERIVE_SCRUB_H
 #define DJ_KB_DERIVE_SCRUB_H
 

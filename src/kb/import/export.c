@@ -68,9 +68,9 @@ static dj_status emit_links(exporting *export, dj_error *error) {
     }
     dj_merge_parts merged = dj_store_merged_failures(export->store, &export->arena);
     for (size_t i = 0; i < merged.count; i++) {
-        dj_merge_part home = merged.items[i];
-        int64_t into = dj_store_failure_root(export->store, home.id);
-        DJ_TRY(emit(export, &(dj_record){.type = DJ_RECORD_MERGE, .merge = {home.id, into, home.joined}}, error));
+        dj_merge_part part = merged.items[i];
+        int64_t into = dj_store_failure_root(export->store, part.id);
+        DJ_TRY(emit(export, &(dj_record){.type = DJ_RECORD_MERGE, .merge = {part.id, into, part.joined}}, error));
     }
     return DJ_OK;
 }

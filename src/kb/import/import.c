@@ -1,4 +1,4 @@
-/* The importers' sink, and the import's result. */
+/* Runs an import: takes the importers' records, passes them on in batches, and reports the counts. */
 #include <stdlib.h>
 
 #include "importers/importer.h"
@@ -234,8 +234,8 @@ dj_status dj_kb_import_end(dj_import *import, cJSON **result, dj_error *error) {
     dj_json_add_int(document, "added", dj_record_writer_count(writer, DJ_ADDED));
     dj_json_add_int(document, "updated", dj_record_writer_count(writer, DJ_UPDATED));
     dj_json_add_int(document, "unchanged", dj_record_writer_count(writer, DJ_UNCHANGED));
-    dj_json_add_int(document, "skipped", import->skipped + writer->orphans);
-    dj_json_add_int(document, "comments", import->comments - writer->orphans);
+    dj_json_add_int(document, "skipped", import->skipped + writer->orphan_comments);
+    dj_json_add_int(document, "comments", import->comments - writer->orphan_comments);
     dj_json_add_int(document, "pull_requests", import->pull_requests);
     dj_json_add(document, "errors", import->errors);
     dj_json_add_int(document, "rejected", import->rejected);

@@ -1,14 +1,14 @@
+/* Turns a diagnosed log into the record that stores it. */
 #ifndef DJ_KB_IMPORT_LOG_RECORD_H
 #define DJ_KB_IMPORT_LOG_RECORD_H
 
 #include "kb/derive/read_log.h"
 #include "model/record.h"
 
-/* Where a log came from. `given` is from the user's flags, and tells one occurrence from another; `seen` is the time
- * to use if that has none. */
+/* Where a log came from. */
 typedef struct {
-    dj_occurrence given;
-    dj_time seen;
+    dj_occurrence given; /* from the user's flags; it tells one occurrence from another */
+    dj_time seen;        /* the time to use if `given` has none */
     dj_str source;
     dj_str title;
     dj_str job;

@@ -49,7 +49,7 @@ static bool add_occurrences(dj_store *store, int64_t report, const dj_record *re
         return false;
     }
     bool added = false;
-    /* The one with no key goes first, as it is only taken by a report that has none. */
+    /* The occurrence with no key goes first, since it is only added to a report with no occurrences. */
     for (int keyed = 0; keyed < 2; keyed++) {
         for (size_t i = 0; i < record->occurrences.count; i++) {
             const dj_stored_occurrence *occurrence = &record->occurrences.items[i];
@@ -132,7 +132,7 @@ dj_status dj_record_writer_add_to_issue(dj_record_writer *writer, const dj_repor
     if (id) {
         status = update(writer, id, &(dj_record){.report = *late}, &arena, error);
     } else {
-        writer->orphans += (int64_t)late->comments.count;
+        writer->orphan_comments += (int64_t)late->comments.count;
         dj_report waiting = {.changes = dj_store_changes(store, late->name, &arena)};
         dj_report_combine(&arena, &waiting, &(dj_report){.changes = late->changes}, dj_time_future());
         for (size_t i = 0; i < waiting.changes.count; i++) {

@@ -21,12 +21,12 @@ typedef struct {
     dj_arena arena; /* of the jobs */
     int64_t last_report;
     bool last_was_added;
-    int64_t orphans; /* comments whose issue never came */
+    int64_t orphan_comments; /* comments whose issue never came */
 } dj_record_writer;
 
 /* Call these inside a write transaction, and dj_record_writer_derive_changed before it commits. */
 dj_status dj_record_writer_apply(dj_record_writer *writer, const dj_record *record, dj_error *error);
-/* Spares deriving the record just applied, if it added a report that nothing else has changed. */
+/* Uses data that was derived early for the record just applied, if that added a report and nothing else changes it. */
 void dj_record_writer_reuse_derived(dj_record_writer *writer, const dj_derive_task *ready);
 /* Adds comments or changes, given as a report with only a name and those, to their stored issue. */
 dj_status dj_record_writer_add_to_issue(dj_record_writer *writer, const dj_report *late, dj_error *error);

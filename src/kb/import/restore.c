@@ -12,7 +12,7 @@ static int64_t our_id(const dj_map *failures, int64_t theirs) {
     return ours ? *ours : 0;
 }
 
-/* Keeps an earlier mapping, and gives the one that holds. */
+/* Maps the export's failure id to ours, unless it is mapped already. Returns the id that it maps to. */
 static int64_t map_to(dj_map *failures, int64_t theirs, int64_t ours, dj_arena *arena) {
     int64_t *slot = dj_map_put(failures, (uint64_t)theirs);
     arena->failed |= !slot;
@@ -93,7 +93,7 @@ static int64_t correction_count(const dj_fix *fix) {
     return fix->confirmations + fix->rejections + fix->removed;
 }
 
-/* A fix that both have stays where it is here, and takes the export's content if that has more votes or was removed. */
+/* A fix that we have keeps its failure, and takes the export's content if that has more votes or was removed. */
 static bool restore_fix(const restoring *work, dj_fix fix, const dj_fixes *source_fixes) {
     dj_store *store = work->store;
     dj_fix ours = our_copy(work, &fix);
@@ -180,7 +180,7 @@ bool dj_restore_existing(dj_store *store, dj_map *failures, int64_t report, cons
     return restore_corrections(&work) || changed;
 }
 
-/* A failure with no report in the export is only an old id. Gives 0 if this database uses that id for another. */
+/* A failure with no report in the export is only a former id. Gives 0 if this database uses that id for another. */
 static int64_t failure_or_old_id(dj_store *store, dj_map *failures, int64_t theirs, dj_arena *arena) {
     bool is_ours_already = !our_id(failures, theirs) && dj_store_failure_root(store, theirs);
     return is_ours_already ? 0 : our_failure(store, failures, theirs, arena);

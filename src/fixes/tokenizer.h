@@ -1,6 +1,6 @@
 /* Turns prose into the tokens that phrases are matched against, a statement at a time. */
-#ifndef DJ_FIXES_TOKENS_H
-#define DJ_FIXES_TOKENS_H
+#ifndef DJ_FIXES_TOKENIZER_H
+#define DJ_FIXES_TOKENIZER_H
 
 #include "fixes/lexicon.h"
 

@@ -1,17 +1,12 @@
 /* Tells GitLab's kinds of record apart, and reads its issues and notes, from its API or a project export. */
-#include "importers/address.h"
 #include "importers/formats.h"
 #include "importers/gitlab/gitlab.h"
+#include "importers/issue_address.h"
 #include "importers/json/fields.h"
-
-/* An export gives notes only the display name, so that is the one spelling that every format has. */
-dj_str dj_gitlab_user(const cJSON *user) {
-    return dj_json_str(dj_field_either(user, "name", "username"), NULL);
-}
 
 /* An export does not say what its project is called. */
 static dj_str project_by_id(dj_source *source, int64_t id) {
-    dj_joined known = {0};
+    dj_remembered_issue known = {0};
     if (dj_joins_find(&source->importer->joins, DJ_ID_GITLAB_PROJECT, id, &known)) {
         return known.place;
     }
@@ -27,22 +22,13 @@ static dj_status locate(dj_source *source, const cJSON *record, dj_gitlab_place 
     int64_t number = address.number ? address.number : dj_field_number(record, "iid");
     place->name.key = dj_number_text(source, number);
     place->name.project = address.project.len ? address.project : project_by_id(source, project_id);
-    dj_joined kept = {place->name.project, number};
+    dj_remembered_issue kept = {place->name.project, number};
     if (address.project.len) {
         DJ_TRY(dj_joins_remember(joins, DJ_ID_GITLAB_PROJECT, project_id, kept, error));
         kept.place = dj_str_slice(place->url, 0, dj_str_find_last_char(place->url, '/') + 1);
     }
     dj_id_kind kind = dj_field(record, "source_branch") ? DJ_ID_GITLAB_MERGE_REQUEST : DJ_ID_GITLAB_ISSUE;
     return dj_joins_remember(joins, kind, dj_field_number(record, "id"), kept, error);
-}
-
-dj_gitlab_place dj_gitlab_joined_place(dj_source *source, dj_joined known) {
-    dj_gitlab_place place = {.name = {known.place, dj_number_text(source, known.number)}};
-    if (dj_address_of(known.place).site.len) {
-        place.url = dj_arena_printf(&source->arena, "%.*s%lld", DJ_FMT(known.place), (long long)known.number);
-        place.name.project = dj_address_of(place.url).project;
-    }
-    return place;
 }
 
 static dj_comment comment_of(dj_source *source, const cJSON *note, const dj_gitlab_place *issue) {
@@ -70,14 +56,14 @@ static dj_status read_lone_note(dj_source *source, const cJSON *note, dj_error *
         dj_emit_skip(source);
         return DJ_OK;
     }
-    dj_joined known = {.number = dj_field_number(note, "noteable_iid")};
+    dj_remembered_issue known = {.number = dj_field_number(note, "noteable_iid")};
     if (!dj_joins_find(joins, DJ_ID_GITLAB_ISSUE, dj_field_number(note, "noteable_id"), &known)) {
-        if (!joins->last_call) {
+        if (!joins->input_ended) {
             return dj_joins_postpone(joins, note, error);
         }
         known.place = project_by_id(source, dj_field_number(note, "project_id"));
     }
-    dj_gitlab_place issue = dj_gitlab_joined_place(source, known);
+    dj_gitlab_place issue = dj_gitlab_remembered_place(source, known);
     dj_comment comment = comment_of(source, note, &issue);
     return dj_json_bool(note, "system") ? dj_gitlab_read_system_note(source, &issue, &comment, error)
                                         : dj_emit_comment(source, issue.name, &comment, error);
@@ -113,7 +99,7 @@ static dj_status read_duplicate_link(dj_source *source, const cJSON *record, dj_
         return DJ_OK;
     }
     report->resolution = DJ_STR("duplicate");
-    dj_joined project = {.place = report->name.project};
+    dj_remembered_issue project = {.place = report->name.project};
     if (project_id != dj_field_number(record, "project_id") &&
         !dj_joins_find(&source->importer->joins, DJ_ID_GITLAB_PROJECT, project_id, &project)) {
         return DJ_OK;

@@ -51,11 +51,11 @@ static dj_status read_lone_comment(dj_source *source, const cJSON *record, dj_er
     dj_joins *joins = &source->importer->joins;
     dj_issue_name issue = dj_jira_name(issue_id_of(record));
     int64_t id = 0;
-    dj_joined known;
+    dj_remembered_issue known;
     if (dj_str_to_int(issue.key, &id) && dj_joins_find(joins, DJ_ID_JIRA_ISSUE, id, &known)) {
         issue =
             dj_jira_name(dj_arena_printf(&source->arena, "%.*s-%lld", DJ_FMT(known.place), (long long)known.number));
-    } else if (!issue.project.len && !joins->last_call) {
+    } else if (!issue.project.len && !joins->input_ended) {
         return dj_joins_postpone(joins, record, error);
     }
     dj_comment comment = comment_of(source, record, page_of(source, record, issue.key));
@@ -96,7 +96,7 @@ static dj_status read_issue(dj_source *source, const cJSON *record, dj_error *er
     DJ_FIELD_EACH(comment, comments ? comments : dj_field(record, "comments_data")) {
         DJ_PUSH(&source->arena, &report.comments, comment_of(source, comment, report.url));
     }
-    dj_joined kept = {.place = report.name.project};
+    dj_remembered_issue kept = {.place = report.name.project};
     if (dj_str_to_int(dj_str_from(report.name.key, kept.place.len + 1), &kept.number)) {
         DJ_TRY(
             dj_joins_remember(&source->importer->joins, DJ_ID_JIRA_ISSUE, dj_field_number(record, "id"), kept, error));

@@ -1,5 +1,5 @@
 /* A CSV file: finds its separator and its header, and reads the rows below. */
-#include "importers/csv/table.h"
+#include "importers/csv/issue_table.h"
 #include "importers/formats.h"
 
 enum { MOST_ROWS_ABOVE = 12 }; /* a title, notes, or Excel's "sep=;" */
@@ -10,7 +10,7 @@ typedef struct {
     size_t rows_above;
     bool has_header;
     uint64_t header_hash;
-    bool studying; /* only looks at dates */
+    bool dates_only; /* only looks at dates */
 } reading;
 
 static uint64_t hash_row(const dj_row *row) {
@@ -28,8 +28,8 @@ static dj_status visit_row(void *context, const dj_row *row, dj_error *error) {
         r->header_hash = hash_row(row);
         return r->has_header || ++r->rows_above <= MOST_ROWS_ABOVE ? dj_arena_check(&r->arena, error) : DJ_NOT_FOUND;
     }
-    if (r->studying) {
-        dj_table_study_dates(&r->table, row);
+    if (r->dates_only) {
+        dj_table_learn_date_order(&r->table, row);
         return DJ_OK;
     }
     if (row->cells.count == 1 &&
@@ -45,10 +45,10 @@ static dj_status visit_row(void *context, const dj_row *row, dj_error *error) {
     return dj_source_end_record(r->table.source, (dj_position){.line = row->line}, status, error);
 }
 
-/* The separator with which the head has a header, or NUL. */
-static char study_head(dj_str head, dj_date_order *order) {
+/* The first separator that gives a header row in the file's start, or NUL. Also learns the order of dates. */
+static char find_separator(dj_str head, dj_date_order *order) {
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        reading r = {.studying = true};
+        reading r = {.dates_only = true};
         dj_memory_reader memory = dj_memory_reader_of(head);
         dj_error ignored;
         dj_csv_read(&memory.reader, *separator, visit_row, &r, &ignored);
@@ -66,12 +66,12 @@ static char study_head(dj_str head, dj_date_order *order) {
 static bool detect_csv(const dj_source *source, dj_str head) {
     dj_date_order order;
     return dj_source_has_extension(source, "csv tsv") ||
-           (!dj_source_has_extension(source, "log") && study_head(head, &order));
+           (!dj_source_has_extension(source, "log") && find_separator(head, &order));
 }
 
 static dj_status read_csv(dj_source *source, dj_str head, dj_reader *text, dj_error *error) {
     reading r = {.table.source = source};
-    char separator = study_head(head, &r.table.order);
+    char separator = find_separator(head, &r.table.order);
     if (!separator) {
         return DJ_FAIL(error, DJ_NOT_FOUND,
                        "is a table of an unknown shape; expected a header with a title column (Title or Summary) and a "

@@ -1,3 +1,4 @@
+/* The fields that issues, pull requests, comments and events have in common. */
 #include "base/wordlist.h"
 #include "importers/github/github.h"
 
@@ -30,6 +31,23 @@ dj_address dj_github_address(const cJSON *record, const dj_address *outer) {
 
 dj_issue_name dj_github_name(dj_source *source, const dj_address *address) {
     return (dj_issue_name){dj_address_project(source, address), dj_number_text(source, address->number)};
+}
+
+bool dj_github_is_pull(const cJSON *record, const dj_address *address) {
+    static const char *const own_keys[] = {"merged_at", "mergedAt", "isDraft", "headRefName", "merge_commit_sha"};
+    const cJSON *mark = dj_field(record, "pull_request"); /* old dumps give every issue one, with null addresses */
+    const cJSON *page = dj_json_get(mark, "html_url");
+    if (dj_address_is_pull(address) || (mark && !cJSON_IsFalse(mark) && !cJSON_IsNull(page)) ||
+        dj_json_bool(record, "isPullRequest") || dj_json_bool(record, "is_pull_request") ||
+        dj_str_is(dj_json_str(record, "state"), "MERGED")) {
+        return true;
+    }
+    for (size_t i = 0; !dj_address_is_issue(address) && i < DJ_COUNT(own_keys); i++) {
+        if (dj_json_get(record, own_keys[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static dj_str own_page(const cJSON *record) {

@@ -11,8 +11,8 @@ dj_str dj_bugzilla_user(dj_str login) {
 static dj_status read_link(dj_source *source, const cJSON *link, dj_error *error) {
     dj_joins *joins = &source->importer->joins;
     int64_t id = dj_field_number(link, "dupe_of");
-    dj_joined original = {.place = dj_json_str(link, "product")};
-    if (!dj_joins_find(joins, DJ_ID_BUGZILLA_BUG, id, &original) && !joins->last_call) {
+    dj_remembered_issue original = {.place = dj_json_str(link, "product")};
+    if (!dj_joins_find(joins, DJ_ID_BUGZILLA_BUG, id, &original) && !joins->input_ended) {
         return dj_joins_postpone(joins, link, error);
     }
     dj_issue_name duplicate = {dj_json_str(link, "product"), dj_json_str(link, "bug_id")};
@@ -44,8 +44,8 @@ dj_status dj_bugzilla_emit(dj_source *source, dj_report *bug, int64_t id, dj_str
         bug->comments.items++;
         bug->comments.capacity = --bug->comments.count;
     }
-    /* The id is the number, so its time is kept instead: it tells the description from other comments. */
-    dj_joined kept = {bug->name.project, bug->created};
+    /* A bug's id is its number, so `number` is free for its creation time, which identifies its description comment. */
+    dj_remembered_issue kept = {bug->name.project, bug->created};
     DJ_TRY(dj_joins_remember(&source->importer->joins, DJ_ID_BUGZILLA_BUG, id, kept, error));
     DJ_TRY(dj_emit_report(source, bug, error));
     return original > 0 ? link_duplicate(source, bug->name, original, error) : DJ_OK;
@@ -62,9 +62,9 @@ static dj_comment comment_of(const cJSON *record) {
 static dj_status read_comment(dj_source *source, const cJSON *record, dj_error *error) {
     dj_joins *joins = &source->importer->joins;
     int64_t id = dj_field_number(record, "bug_id");
-    dj_joined bug = {.place = source->importer->project};
+    dj_remembered_issue bug = {.place = source->importer->project};
     bool found = dj_joins_find(joins, DJ_ID_BUGZILLA_BUG, id, &bug);
-    if (!found && !joins->last_call) {
+    if (!found && !joins->input_ended) {
         return dj_joins_postpone(joins, record, error);
     }
     dj_issue_name name = {bug.place, dj_number_text(source, id)};
@@ -102,7 +102,7 @@ static dj_status read_bug(dj_source *source, const cJSON *record, dj_error *erro
                             dj_field_number(record, "dupe_of"), error);
 }
 
-dj_status dj_bugzilla_name_bug(cJSON *record, int64_t id, dj_error *error) {
+dj_status dj_bugzilla_add_bug_id(cJSON *record, int64_t id, dj_error *error) {
     bool lacks_bug = id > 0 && cJSON_IsString(dj_field(record, "text")) && !dj_json_get(record, "bug_id");
     return lacks_bug && !cJSON_AddNumberToObject(record, "bug_id", (double)id) ? DJ_FAIL_MEMORY(error) : DJ_OK;
 }

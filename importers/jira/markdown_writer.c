@@ -1,4 +1,4 @@
-#include "importers/jira/markdown.h"
+#include "importers/jira/markdown_writer.h"
 
 void dj_markdown_add(dj_markdown *out, dj_str text) {
     while (text.len) {

@@ -1,7 +1,7 @@
-#include "fixes/tokens.h"
+#include "fixes/tokenizer.h"
 
 #include "base/wordlist.h"
-#include "fixes/references.h"
+#include "fixes/issue_mentions.h"
 #include "text/phrase_list.h"
 
 enum { LONGEST_CODE_SPAN = 600, LONGEST_PUNCTUATION = 8, SHORTEST_HASH = 7 };
@@ -118,7 +118,7 @@ static void add_unknown(const dj_lexicon *lexicon, dj_tokens *tokens, dj_str wor
     } else {
 
         bool is_reference = kind == DJ_KIND_NUMBER ? follows(tokens, &dj_list_words_before_issue_number)
-                                                   : dj_reference_read(word, NULL);
+                                                   : dj_issue_mention_read(word, NULL);
         if (is_reference) {
             kind = word.ptr[0] == '#' && follows(tokens, &dj_list_words_before_other_number) ? DJ_KIND_NUMBER
                                                                                              : DJ_KIND_ISSUE;
@@ -185,7 +185,7 @@ static bool ends_sentence(dj_str text, const dj_tokens *tokens) {
     return !follows(tokens, &dj_list_abbreviations);
 }
 
-/* Reads what is neither a word nor the end of a sentence, and gives its length. */
+/* Reads punctuation, an emoji or a code span, and gives its length. */
 static size_t read_mark(const dj_lexicon *lexicon, dj_tokens *tokens, dj_str text) {
     char c = text.ptr[0];
     if (c == '`') {

@@ -1,7 +1,7 @@
 /* Atlassian Document Format: a tree of typed nodes. */
 #include "base/wordlist.h"
 #include "importers/jira/jira.h"
-#include "importers/jira/markdown.h"
+#include "importers/jira/markdown_writer.h"
 #include "importers/json/fields.h"
 
 static void add_text(dj_markdown *out, const cJSON *node) {

@@ -4,7 +4,7 @@
 #include "importers/json/fields.h"
 #include "importers/json/split.h"
 
-enum { MOST_DOUBTS = 64 };
+enum { MOST_HELD_FAULTS = 64 };
 
 static bool claims_exported(const cJSON *record) {
     return dj_json_get(record, "dejafail") != NULL;
@@ -14,21 +14,21 @@ static const dj_json_format exported = {claims_exported, dj_emit_exported};
 static const dj_json_format *const formats[] = {&exported,     &dj_json_gitlab,   &dj_json_github,
                                                 &dj_json_jira, &dj_json_bugzilla, &dj_json_jenkins};
 
-/* A piece that we cannot read is an error among records that we can, and means nothing in a side file. */
+/* A piece that could not be read. It is reported only if its list turns out to hold records that can be. */
 typedef struct {
     dj_position position;
     const char *reason;
-} doubt;
+} held_fault;
 
 typedef struct {
     dj_source *source;
     dj_json_splitter splitter;
     bool is_dump;
     int64_t known_list;
-    doubt doubts[MOST_DOUBTS];
-    size_t doubt_count;
-    int64_t doubt_list;
-    bool saw_stranger; /* a sound record of no known shape */
+    held_fault held_faults[MOST_HELD_FAULTS];
+    size_t held_count;
+    int64_t held_list;
+    bool saw_unknown_shape; /* valid JSON of no known shape */
     bool saw_stray;
 } reading;
 
@@ -38,35 +38,35 @@ static bool mentions_issue(dj_str text) {
            (dj_str_has(text, "\"summary\"") && (dj_str_has(text, "\"fields\"") || dj_str_has(text, "\"product\"")));
 }
 
-static void doubt_piece(reading *r, const dj_json_piece *piece, const char *reason) {
+static void hold_fault(reading *r, const dj_json_piece *piece, const char *reason) {
     if (r->is_dump && piece->list == r->known_list) {
         dj_emit_rejection(r->source, piece->position, reason);
         return;
     }
-    r->doubt_count = piece->list == r->doubt_list ? r->doubt_count : 0;
-    r->doubt_list = piece->list;
-    if (r->doubt_count < MOST_DOUBTS) {
-        r->doubts[r->doubt_count++] = (doubt){piece->position, reason};
+    r->held_count = piece->list == r->held_list ? r->held_count : 0;
+    r->held_list = piece->list;
+    if (r->held_count < MOST_HELD_FAULTS) {
+        r->held_faults[r->held_count++] = (held_fault){piece->position, reason};
     }
 }
 
-static void recognise(reading *r, const dj_json_piece *piece) {
-    for (size_t i = 0; i < r->doubt_count && r->doubt_list == piece->list; i++) {
-        dj_emit_rejection(r->source, r->doubts[i].position, r->doubts[i].reason);
+static void accept_as_dump(reading *r, const dj_json_piece *piece) {
+    for (size_t i = 0; i < r->held_count && r->held_list == piece->list; i++) {
+        dj_emit_rejection(r->source, r->held_faults[i].position, r->held_faults[i].reason);
     }
-    r->doubt_count = 0;
+    r->held_count = 0;
     r->is_dump = true;
     r->known_list = piece->list;
 }
 
 static void reject_piece(reading *r, const dj_json_piece *piece, const char *fault) {
     if (!r->is_dump && mentions_issue(piece->text)) {
-        recognise(r, piece);
+        accept_as_dump(r, piece);
     }
     if (r->is_dump) {
         dj_emit_rejection(r->source, piece->position, fault);
     } else {
-        doubt_piece(r, piece, fault);
+        hold_fault(r, piece, fault);
     }
 }
 
@@ -87,7 +87,7 @@ static const char *failed_request(const cJSON *record) {
 static dj_status read_record(reading *r, const dj_json_piece *piece, const cJSON *record, dj_error *error) {
     for (size_t i = 0; i < DJ_COUNT(formats); i++) {
         if (formats[i]->claims(record)) {
-            recognise(r, piece);
+            accept_as_dump(r, piece);
             return dj_source_end_record(r->source, piece->position, formats[i]->read(r->source, record, error), error);
         }
     }
@@ -97,12 +97,12 @@ static dj_status read_record(reading *r, const dj_json_piece *piece, const cJSON
         return DJ_OK;
     }
     if (dj_field_number(record, "id") && cJSON_IsString(record->child) && !record->child->next) {
-        doubt_piece(r, piece,
-                    "an issue has nothing but its id, as from Jira's /search/jql: fetch them again with fields=*all");
+        hold_fault(r, piece,
+                   "an issue has nothing but its id, as from Jira's /search/jql: fetch them again with fields=*all");
         return DJ_OK;
     }
-    r->saw_stranger |= piece->list == 0 || r->splitter.open[r->splitter.depth - 1] == '[';
-    doubt_piece(r, piece, "not an issue or a comment: it has no number, key or address");
+    r->saw_unknown_shape |= piece->list == 0 || r->splitter.open[r->splitter.depth - 1] == '[';
+    hold_fault(r, piece, "not an issue or a comment: it has no number, key or address");
     return DJ_OK;
 }
 
@@ -113,25 +113,25 @@ static dj_status read_piece(reading *r, const dj_json_piece *piece, dj_error *er
         return DJ_OK;
     }
     cJSON *record = NULL;
-    dj_status status = dj_json_parse_leniently(piece->text, piece->needs_care, &record, error);
+    dj_status status = dj_json_parse_leniently(piece->text, piece->needs_mending, &record, error);
     if (status == DJ_INVALID) {
         dj_json_piece_failed(&r->splitter);
         reject_piece(r, piece, "invalid JSON");
         return DJ_OK;
     }
-    status = status == DJ_OK ? dj_bugzilla_name_bug(record, piece->owner, error) : status;
+    status = status == DJ_OK ? dj_bugzilla_add_bug_id(record, piece->owner, error) : status;
     status = status == DJ_OK ? read_record(r, piece, record, error) : status;
     cJSON_Delete(record);
     return status;
 }
 
 static dj_status explain_no_records(const reading *r, dj_error *error) {
-    if (!r->saw_stranger && !r->doubt_count && r->splitter.saw_list) {
+    if (!r->saw_unknown_shape && !r->held_count && r->splitter.saw_list) {
         return DJ_OK; /* an empty page */
     }
-    if (!r->saw_stranger && r->doubt_count && !r->saw_stray) {
-        return DJ_FAIL(error, DJ_NOT_FOUND, "line %lld: %s", (long long)r->doubts[0].position.line,
-                       r->doubts[0].reason);
+    if (!r->saw_unknown_shape && r->held_count && !r->saw_stray) {
+        return DJ_FAIL(error, DJ_NOT_FOUND, "line %lld: %s", (long long)r->held_faults[0].position.line,
+                       r->held_faults[0].reason);
     }
     return DJ_FAIL(
         error, DJ_NOT_FOUND,

@@ -1,7 +1,7 @@
-#include "importers/csv/table.h"
+#include "importers/csv/issue_table.h"
 
 #include "base/wordlist.h"
-#include "importers/address.h"
+#include "importers/issue_address.h"
 #include "importers/jira/jira.h"
 #include "importers/json/fields.h"
 
@@ -10,7 +10,7 @@ static dj_str cell(const dj_table *table, const dj_row *row, dj_column meaning) 
     return place < row->cells.count ? dj_str_trim(row->cells.items[place]) : DJ_STR("");
 }
 
-void dj_table_study_dates(dj_table *table, const dj_row *row) {
+void dj_table_learn_date_order(dj_table *table, const dj_row *row) {
     for (dj_column meaning = DJ_COLUMN_CREATED; meaning <= DJ_COLUMN_CLOSED; meaning++) {
         dj_time ignored;
         dj_time_parse_ordered(cell(table, row, meaning), &table->order, &ignored);
@@ -44,8 +44,8 @@ static dj_time time_of(dj_table *table, const dj_row *row, dj_column meaning) {
     dj_date_outcome outcome = dj_time_parse_ordered(text, &table->order, &time);
     time = outcome == DJ_DATE_READ ? time : counted_time(text);
     bool is_blank = !text.len || dj_is_listed(text, "- -- n/a na nan nat null none true false yes no 0 1");
-    if (!time && !is_blank && !table->told_of_dates) {
-        table->told_of_dates = true;
+    if (!time && !is_blank && !table->warned_of_dates) {
+        table->warned_of_dates = true;
         dj_str reason = dj_arena_printf(
             &table->source->arena,
             "'%.*s' %s, so such dates are left out and their issues kept; write them as 2026-01-31",
@@ -117,8 +117,7 @@ static dj_issue_name name_of(const dj_table *table, const dj_row *row, const dj_
     dj_issue_name name = dj_jira_name(plain_key(source, cell(table, row, DJ_COLUMN_KEY)));
     name.project = dj_source_project(source, dj_str_or(name.project, cell(table, row, DJ_COLUMN_PROJECT)));
     if (!name.key.len) {
-        /* Its title and date outlast edits. With no time of day, two rows of one title can differ only in their text.
-         */
+        /* The key hashes the title and time, which seldom change. If there is only a date, it hashes the body too. */
         uint64_t hash = dj_str_hash(report->title, (uint64_t)report->created);
         dj_str rest = report->created % DJ_DAY ? DJ_STR("") : report->body;
         for (dj_str line; dj_str_next_line(&rest, &line);) {
@@ -151,7 +150,7 @@ static dj_status check_shape(const dj_table *table, const dj_row *row, dj_error 
 dj_status dj_table_read_row(dj_table *table, const dj_row *row, dj_error *error) {
     dj_source *source = table->source;
     DJ_TRY(check_shape(table, row, error));
-    dj_table_study_dates(table, row);
+    dj_table_learn_date_order(table, row);
     dj_address address = dj_address_of(cell(table, row, DJ_COLUMN_URL));
     if (dj_address_is_pull(&address)) {
         source->importer->sink->pull_request(source->importer->sink);

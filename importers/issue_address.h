@@ -1,6 +1,6 @@
 /* What the web or API address of an issue on GitHub or GitLab says. */
-#ifndef DJ_IMPORTERS_ADDRESS_H
-#define DJ_IMPORTERS_ADDRESS_H
+#ifndef DJ_IMPORTERS_ISSUE_ADDRESS_H
+#define DJ_IMPORTERS_ISSUE_ADDRESS_H
 
 #include "importers/source.h"
 

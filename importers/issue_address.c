@@ -1,4 +1,4 @@
-#include "importers/address.h"
+#include "importers/issue_address.h"
 
 static dj_str host_of(dj_str site) {
     return dj_str_basename(site);

@@ -1,6 +1,6 @@
 /* Writes Markdown a piece at a time, keeping track of lines, quotes and fences. */
-#ifndef DJ_IMPORTERS_JIRA_MARKDOWN_H
-#define DJ_IMPORTERS_JIRA_MARKDOWN_H
+#ifndef DJ_IMPORTERS_JIRA_MARKDOWN_WRITER_H
+#define DJ_IMPORTERS_JIRA_MARKDOWN_WRITER_H
 
 #include "base/arena.h"
 

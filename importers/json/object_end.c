@@ -1,4 +1,4 @@
-#include "importers/json/scan.h"
+#include "importers/json/object_end.h"
 
 #include "base/wordlist.h"
 #include "importers/source.h"
@@ -23,7 +23,7 @@ typedef struct {
     size_t string_start;
     bool is_record;    /* has a key that records have */
     bool is_named;     /* has one that only records have */
-    bool holds_record; /* something inside it has */
+    bool holds_record; /* a nested object has such a key */
     bool is_exported;
     bool at_list_key;
     bool too_large;
@@ -42,7 +42,7 @@ static void note_key(scanner *s, dj_str key) {
     }
 }
 
-static void stop(scanner *s, dj_scan_outcome outcome) {
+static void stop(scanner *s, dj_json_outcome outcome) {
     s->result.outcome = outcome;
     s->done = true;
 }
@@ -56,12 +56,12 @@ static bool next_line_starts_record(const scanner *s, dj_str text) {
 
 static void scan_line_feed(scanner *s, dj_str text) {
     if (s->excess_depth) {
-        stop(s, DJ_SCAN_BROKEN);
+        stop(s, DJ_JSON_BROKEN);
         return;
     }
     if (next_line_starts_record(s, text)) {
         if (s->in_string && dj_str_starts(dj_str_from(text, s->at + 1 + s->indent), "{\"")) {
-            stop(s, DJ_SCAN_BROKEN);
+            stop(s, DJ_JSON_BROKEN);
             return;
         }
         s->result.resume = s->result.resume || s->in_string ? s->result.resume : s->at;
@@ -69,7 +69,7 @@ static void scan_line_feed(scanner *s, dj_str text) {
     s->at++;
 }
 
-/* A quote ends a string only before punctuation, so that one lost quote does not turn the rest inside out. */
+/* A quote ends a string only before punctuation, so that one missing quote does not invert all later strings. */
 static void scan_quote(scanner *s, dj_str text) {
     size_t next = s->at + 1;
     while (next < text.len && next < s->at + LOOKAHEAD - 1 && (text.ptr[next] == ' ' || text.ptr[next] == '\t')) {
@@ -92,7 +92,7 @@ static void scan_string(scanner *s, dj_str text, size_t end) {
     } else if (text.ptr[s->at] == '\n') {
         scan_line_feed(s, text);
     } else {
-        s->result.needs_care |= dj_str_starts(dj_str_from(text, s->at), "\\u0000");
+        s->result.needs_mending |= dj_str_starts(dj_str_from(text, s->at), "\\u0000");
         s->at += s->at + 1 < text.len && text.ptr[s->at + 1] != '\n' ? 2 : 1;
     }
 }
@@ -103,9 +103,9 @@ static void scan_opening(scanner *s, char c) {
         s->excess_depth++;
         s->at++;
     } else if (s->depth && s->open[s->depth - 1] == '{' && s->previous != ':') {
-        stop(s, DJ_SCAN_BROKEN); /* a brace was lost, and this starts the next record */
+        stop(s, DJ_JSON_BROKEN); /* a brace was lost, and this starts the next record */
     } else if (s->depth == 1 && s->at_list_key && (c == '[' || !s->is_record)) {
-        stop(s, DJ_SCAN_WRAPPER);
+        stop(s, DJ_JSON_WRAPPER);
     } else {
         s->open[s->depth++] = c;
         s->at++;
@@ -119,7 +119,7 @@ static void scan_closing(scanner *s, char c) {
         return;
     }
     if (c == ']' && s->depth == 1) {
-        stop(s, DJ_SCAN_BROKEN);
+        stop(s, DJ_JSON_BROKEN);
         return;
     }
     while (c == '}' && s->open[s->depth - 1] == '[') {
@@ -128,7 +128,7 @@ static void scan_closing(scanner *s, char c) {
     s->depth -= c == '}' || s->open[s->depth - 1] == '[';
     s->at++;
     if (s->depth == 0) {
-        stop(s, DJ_SCAN_WHOLE);
+        stop(s, DJ_JSON_WHOLE);
     }
 }
 
@@ -159,7 +159,7 @@ static bool is_past_limit(const scanner *s) {
                           : s->at > DJ_RECORD_LIMIT || s->values > DJ_JSON_VALUE_LIMIT;
 }
 
-dj_json_extent dj_json_scan(dj_unread *unread) {
+dj_json_extent dj_json_find_object_end(dj_unread *unread) {
     scanner s = {.indent = unread->line_begun ? SIZE_MAX : unread->column};
     unread->held.limit = (size_t)3 * EXPORTED_RECORD_LIMIT; /* what was read before may not be dropped yet */
     while (!s.done) {
@@ -181,12 +181,12 @@ dj_json_extent dj_json_scan(dj_unread *unread) {
             s.at = 0;
         }
         if (!s.done && unread->ended && s.at >= dj_unread_text(unread).len) {
-            stop(&s, DJ_SCAN_CUT);
+            stop(&s, DJ_JSON_CUT);
         }
     }
     s.result.len = s.at;
     s.result.resume = s.result.resume && !s.too_large ? s.result.resume : s.at;
-    s.result.outcome = s.too_deep ? DJ_SCAN_TOO_DEEP : s.result.outcome;
-    s.result.outcome = s.too_large ? DJ_SCAN_TOO_LARGE : is_wrapper(&s) ? DJ_SCAN_WRAPPER : s.result.outcome;
+    s.result.outcome = s.too_deep ? DJ_JSON_TOO_DEEP : s.result.outcome;
+    s.result.outcome = s.too_large ? DJ_JSON_TOO_LARGE : is_wrapper(&s) ? DJ_JSON_WRAPPER : s.result.outcome;
     return s.result;
 }

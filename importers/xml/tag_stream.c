@@ -27,7 +27,7 @@ static void pass_until(dj_unread *unread, const char *mark, dj_buf *record) {
     }
 }
 
-/* Up to the `>`; or up to a `<`, which no sound tag holds. */
+/* The length up to and including the `>`, or up to a `<`, which no valid tag holds. */
 static size_t tag_length(dj_unread *unread) {
     char quote = '\0';
     size_t at = 1;

@@ -1,4 +1,4 @@
-#include "fixes/references.h"
+#include "fixes/issue_mentions.h"
 
 #include "base/wordlist.h"
 #include "text/phrase_list.h"
@@ -50,7 +50,7 @@ static dj_issue_name read_address(dj_str address, dj_str host) {
     return (dj_issue_name){0};
 }
 
-bool dj_reference_read(dj_str word, dj_issue_name *name) {
+bool dj_issue_mention_read(dj_str word, dj_issue_name *name) {
     dj_str host = host_of(word);
     size_t hash = dj_str_find_char(word, '#');
     dj_issue_name found;
@@ -71,8 +71,8 @@ bool dj_reference_read(dj_str word, dj_issue_name *name) {
     return found.key.len > 0;
 }
 
-bool dj_reference_resolve(dj_str word, const dj_report *report, dj_issue_name *name) {
-    if (!dj_reference_read(word, name)) {
+bool dj_issue_mention_resolve(dj_str word, const dj_report *report, dj_issue_name *name) {
+    if (!dj_issue_mention_read(word, name)) {
         *name = (dj_issue_name){.key = leading_digits(word)};
     }
     dj_str host = host_of(word);
