@@ -39,9 +39,10 @@ typedef struct {
 extern const dj_command_group dj_command_groups[];
 /* The command after `previous`, or the first for NULL. NULL after the last. */
 const dj_command *dj_next_command(const dj_command_group *groups, const dj_command *previous);
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define DJ_EACH_COMMAND(command, groups)                                                                               \
     for (const dj_command *command = NULL; (command = dj_next_command(groups, command));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* "fix" and "add" of "fix add". The verb is empty for a command of one word. */
 dj_str dj_command_family(const dj_command *command);

@@ -217,7 +217,7 @@ static const char *parse_field(const dj_param *param, const cJSON *field, dj_arg
         return cJSON_IsBool(field) ? NULL : "true or false";
     case DJ_PARAM_NUMBER:
     case DJ_PARAM_COUNT: {
-        bool whole = cJSON_IsNumber(field) && field->valuedouble == field->valueint;
+        bool whole = field && cJSON_IsNumber(field) && field->valuedouble == field->valueint;
         arg->number = whole ? field->valueint : -1;
         if (param->type == DJ_PARAM_COUNT) {
             return arg->number > 0 ? NULL : "a whole number from 1";

@@ -42,15 +42,15 @@ enum {
 typedef struct {
     const char *name; /* OpenAPI's operationId, by which table.c names the route */
     const char *method;
-    const char *path; /* may hold one {id} */
-    dj_access access;
+    const char *path;    /* may hold one {id} */
     dj_handler *handler; /* NULL if the knowledge base is not asked */
     const char *summary;
+    dj_access access;
+    unsigned takes; /* DJ_TAKES_ bits */
     /* Either the handler's result is the answer, and this names its schema in src/server/schemas.json... */
     const char *result_schema;
     /* ...or the server makes an answer of this type, and ignores the query. */
     const char *media_type;
-    unsigned takes;          /* DJ_TAKES_ bits */
     const char *body_schema; /* a name for the JSON body in OpenAPI; may be NULL */
 } dj_route;
 
