@@ -10,6 +10,7 @@ enum {
     HEAP_LIMIT_KIB = 16 << 10,
     /* Machine code costs as much as interpreting this many bytes, and most patterns see fewer. */
     BYTES_BEFORE_JIT = 8 << 10,
+    BYTES_PER_STEP = 16, /* one item, such as .*, may run over any amount of text */
 };
 
 struct dj_regex {
@@ -48,6 +49,7 @@ dj_status dj_regex_compile(dj_str pattern, unsigned flags, dj_regex **regex, dj_
     uint32_t options = PCRE2_DUPNAMES | (flags & DJ_REGEX_NOCASE ? PCRE2_CASELESS : 0) |
                        (flags & DJ_REGEX_MULTILINE ? PCRE2_MULTILINE : 0) |
                        (flags & DJ_REGEX_DOTALL ? PCRE2_DOTALL : 0) |
+                       (flags & DJ_REGEX_METERED ? PCRE2_AUTO_CALLOUT : 0) |
                        (flags & DJ_REGEX_UTF ? PCRE2_UTF | PCRE2_MATCH_INVALID_UTF : 0);
     int code = 0;
     PCRE2_SIZE offset = 0;
@@ -110,6 +112,29 @@ bool dj_regex_find(dj_regex *regex, dj_str text, size_t offset) {
     regex->text = text.ptr ? text.ptr : "";
     regex->result = may_match ? run(regex, text.len, offset) : PCRE2_ERROR_NOMATCH;
     return regex->result > 0;
+}
+
+typedef struct {
+    int64_t steps;
+    size_t position;
+} meter;
+
+/* PCRE2 calls this before each item of the pattern. */
+static int take_step(pcre2_callout_block *block, void *context) {
+    meter *left = context;
+    size_t now = block->current_position;
+    left->steps -= 1 + (int64_t)((now > left->position ? now - left->position : left->position - now) / BYTES_PER_STEP);
+    left->position = now;
+    return left->steps < 0 ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+bool dj_regex_find_metered(dj_regex *regex, dj_str text, size_t offset, int64_t *steps) {
+    meter left = {*steps, offset};
+    pcre2_set_callout(regex->limits, take_step, &left);
+    bool found = dj_regex_find(regex, text, offset);
+    pcre2_set_callout(regex->limits, NULL, NULL);
+    *steps = left.steps;
+    return found;
 }
 
 bool dj_regex_gave_up(const dj_regex *regex) {

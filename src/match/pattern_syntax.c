@@ -53,9 +53,9 @@ static dj_status translate(dj_buf *out, dj_str rest, bool is_java, dj_error *err
     return dj_buf_check(out, error);
 }
 
-dj_status dj_pattern_compile(dj_str step, dj_pattern_type type, dj_regex **regex, dj_error *error) {
-    unsigned flags = DJ_REGEX_UTF | (type == DJ_PATTERN_REGEX_NOCASE ? DJ_REGEX_NOCASE : 0) |
-                     (type == DJ_PATTERN_MULTILINE ? DJ_REGEX_MULTILINE | DJ_REGEX_DOTALL : 0);
+dj_status dj_pattern_compile(dj_str step, dj_pattern_type type, unsigned flags, dj_regex **regex, dj_error *error) {
+    flags |= DJ_REGEX_UTF | (type == DJ_PATTERN_REGEX_NOCASE ? DJ_REGEX_NOCASE : 0) |
+             (type == DJ_PATTERN_MULTILINE ? DJ_REGEX_MULTILINE | DJ_REGEX_DOTALL : 0);
     *regex = NULL;
     if (step.len > LONGEST_PATTERN) {
         return DJ_FAIL(error, DJ_INVALID, "the pattern is longer than the limit of %d KiB", LONGEST_PATTERN >> 10);

@@ -15,12 +15,16 @@ enum {
     MOST_HITS = 8, /* of one pattern */
     MOST_GROUPS = 32,
     LONGEST_TEXT = 2000,
+    /* Untrusted patterns share an allowance of steps that grows with the log, so a slow one cannot hang a match. */
+    FIRST_ALLOWANCE = 8 << 20,
+    ALLOWANCE_PER_BYTE = 8,
+    STEPS_OF_A_SEARCH = 1 << 20,
 };
 
 typedef struct {
     dj_str text;
     dj_regex *regex; /* compiled when first needed */
-    bool broken;
+    bool broken;     /* it does not compile, or is untrusted and too slow */
     size_t entry;
     int64_t seen_on; /* the last line that held its literal */
     uint64_t tried_in;
@@ -33,6 +37,7 @@ typedef struct {
     size_t reached; /* steps matched so far */
     size_t hit_count;
     dj_pattern_hit hit; /* the one being built, or the last */
+    bool untrusted;
 } entry;
 
 typedef struct trigger {
@@ -60,6 +65,7 @@ struct dj_patterns {
     uint64_t round; /* counts the texts searched */
     dj_buf window;
     int64_t window_line; /* the number of its first */
+    int64_t allowance;
 };
 
 dj_status dj_pattern_check(const dj_pattern *pattern, dj_error *error) {
@@ -72,7 +78,7 @@ dj_status dj_pattern_check(const dj_pattern *pattern, dj_error *error) {
             return DJ_FAIL(error, DJ_INVALID, "the pattern is empty");
         }
         if (pattern->type != DJ_PATTERN_LITERAL) {
-            DJ_TRY(dj_pattern_compile(pattern->steps.items[i], pattern->type, &regex, error));
+            DJ_TRY(dj_pattern_compile(pattern->steps.items[i], pattern->type, 0, &regex, error));
         }
         dj_regex_free(regex);
     }
@@ -125,14 +131,34 @@ dj_status dj_patterns_add(dj_patterns *patterns, int64_t owner, const dj_pattern
     return dj_arena_check(arena, error);
 }
 
+dj_status dj_patterns_add_untrusted(dj_patterns *patterns, int64_t owner, const dj_pattern *pattern, dj_error *error) {
+    DJ_TRY(dj_patterns_add(patterns, owner, pattern, error));
+    patterns->entries.items[patterns->entries.count - 1].untrusted = true;
+    return DJ_OK;
+}
+
+static bool finds_within_allowance(dj_patterns *patterns, step *s, dj_str text, size_t offset) {
+    int64_t allowed = patterns->allowance < STEPS_OF_A_SEARCH ? patterns->allowance : STEPS_OF_A_SEARCH;
+    int64_t left = allowed;
+    bool found = dj_regex_find_metered(s->regex, text, offset, &left);
+    patterns->allowance -= allowed - left;
+    s->broken = dj_regex_gave_up(s->regex);
+    return found;
+}
+
 static bool regex_finds(dj_patterns *patterns, step *s, dj_str text, size_t offset) {
+    const entry *e = &patterns->entries.items[s->entry];
     if (!s->regex && !s->broken) {
         dj_error ignored; /* the import named it */
-        dj_status status = dj_pattern_compile(s->text, patterns->entries.items[s->entry].type, &s->regex, &ignored);
+        dj_status status =
+            dj_pattern_compile(s->text, e->type, e->untrusted ? DJ_REGEX_METERED : 0, &s->regex, &ignored);
         s->broken = status == DJ_INVALID;
         patterns->log_arena.failed |= status == DJ_NO_MEMORY;
     }
-    return s->regex && dj_regex_find(s->regex, text, offset);
+    if (!s->regex || s->broken) {
+        return false;
+    }
+    return e->untrusted ? finds_within_allowance(patterns, s, text, offset) : dj_regex_find(s->regex, text, offset);
 }
 
 static void record_step(dj_patterns *patterns, const step *s, dj_str text, int64_t line, int64_t last_line) {
@@ -290,6 +316,7 @@ static void take_line(dj_patterns *patterns, bool whole) {
 
 static dj_status write_text(dj_writer *self, dj_str bytes, dj_error *error) {
     dj_patterns *patterns = (dj_patterns *)self;
+    patterns->allowance += (int64_t)bytes.len * ALLOWANCE_PER_BYTE;
     while (patterns->steps.count && bytes.len) {
         dj_str room = dj_str_slice(bytes, 0, LONGEST_LINE - patterns->line.len);
         size_t feed = dj_str_find_char(room, '\n');
@@ -310,6 +337,7 @@ dj_status dj_patterns_open(dj_patterns **patterns, dj_error *error) {
     }
     (*patterns)->writer.write = write_text;
     (*patterns)->window_line = 1;
+    (*patterns)->allowance = FIRST_ALLOWANCE;
     return DJ_OK;
 }
 
@@ -334,6 +362,7 @@ static void forget_log(dj_patterns *patterns) {
     patterns->hits = (dj_pattern_hits){0};
     patterns->lines_ended = 0;
     patterns->window_line = 1;
+    patterns->allowance = FIRST_ALLOWANCE;
 }
 
 dj_status dj_patterns_finish(dj_patterns *patterns, dj_arena *arena, dj_pattern_hits *hits, dj_error *error) {

@@ -24,6 +24,8 @@ dj_status dj_pattern_check(const dj_pattern *pattern, dj_error *error);
 dj_status dj_patterns_open(dj_patterns **patterns, dj_error *error);
 /* Copies the pattern. Add an owner's patterns together, in their order. */
 dj_status dj_patterns_add(dj_patterns *patterns, int64_t owner, const dj_pattern *pattern, dj_error *error);
+/* The same for a stranger's pattern. It is dropped once a search takes too many steps. */
+dj_status dj_patterns_add_untrusted(dj_patterns *patterns, int64_t owner, const dj_pattern *pattern, dj_error *error);
 void dj_patterns_close(dj_patterns *patterns);
 
 /* Takes the log's UTF-8 text in pieces of any size. */
