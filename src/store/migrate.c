@@ -9,7 +9,9 @@
 extern const dj_embedded dj_embedded_migrations;
 extern const dj_embedded dj_embedded_schema;
 
-enum { APPLICATION_ID = 0x44454A41 }; /* "DEJA" */
+static int application_id(const dj_store *store) {
+    return store->options.is_pack ? DJ_PACK_APPLICATION_ID : DJ_DATABASE_APPLICATION_ID;
+}
 
 int64_t dj_store_schema_version(void) {
     return (int64_t)dj_embedded_migrations.count;
@@ -26,7 +28,14 @@ int64_t dj_migrate_version(dj_store *store) {
     int64_t version = dj_query_int(&query);
     bool is_empty = !dj_query_int(&query) && !application && !version;
     dj_query_end(&query);
-    if (!is_empty && (application != APPLICATION_ID || version < 1)) {
+    if (application == DJ_PACK_APPLICATION_ID && !store->options.is_pack) {
+        store->status = DJ_FAIL(&store->error, DJ_INVALID, "%s: is a pack, not a database; name it with --pack",
+                                store->options.path);
+    } else if (application == DJ_DATABASE_APPLICATION_ID && store->options.is_pack) {
+        store->status =
+            DJ_FAIL(&store->error, DJ_INVALID, "%s: is a database, not a pack; `dejafail pack` makes one from it",
+                    store->options.path);
+    } else if ((!is_empty || store->options.is_pack) && (application != application_id(store) || version < 1)) {
         dj_sql_note(store, SQLITE_NOTADB);
     } else if (version > dj_store_schema_version()) {
         store->status = DJ_FAIL(&store->error, DJ_INVALID,
@@ -39,7 +48,7 @@ int64_t dj_migrate_version(dj_store *store) {
 
 static void seal_and_commit(dj_store *store, size_t version) {
     char seal[96];
-    snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT", APPLICATION_ID,
+    snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT", application_id(store),
              version);
     dj_sql_script(store, seal);
     if (store->status != DJ_OK) {

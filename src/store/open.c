@@ -8,6 +8,7 @@
 #include "store/lock.h"
 #include "store/lookup.h"
 #include "store/migrate.h"
+#include "store/untrusted.h"
 
 static void disconnect(dj_store *store) {
     dj_index_discard(store);
@@ -22,6 +23,9 @@ static void connect(dj_store *store, const char *name, int flags) {
         sqlite3_extended_result_codes(store->db, 1);
         dj_lookup_connect(store);
         dj_lock_set_busy_limit(store, DJ_BUSY_MILLISECONDS);
+        if (store->options.is_pack) {
+            dj_untrusted_guard(store);
+        }
     }
 }
 
@@ -114,20 +118,38 @@ static void open_file(dj_store *store) {
     }
 }
 
+/* A pack is replaced, never changed, so it needs no locks. Nothing is written to it or beside it. */
+static void open_pack(dj_store *store) {
+    connect(store, uri_of(store, "?immutable=1"), SQLITE_OPEN_URI | SQLITE_OPEN_READONLY);
+    int64_t version = dj_migrate_version(store);
+    if (store->options.only_identify) {
+        return;
+    }
+    bool is_older = version < dj_store_schema_version();
+    dj_untrusted_check(store, store->options.checks_whole || is_older);
+    if (store->status == DJ_OK && is_older) {
+        copy_to_temporary(store);
+        dj_migrate(store);
+    }
+}
+
 static void open_path(dj_store *store) {
     const char *path = store->options.path;
     dj_path_info info;
     dj_error cause;
     dj_status found = dj_os_stat(path, &info, &cause);
+    const char *noun = store->options.is_pack ? "pack" : "database";
     if (!*path) {
-        store->status = DJ_FAIL(&store->error, DJ_INVALID, "the database's path is empty");
-    } else if (found != DJ_OK && found != DJ_NOT_FOUND) {
+        store->status = DJ_FAIL(&store->error, DJ_INVALID, "the %s's path is empty", noun);
+    } else if (found != DJ_OK && (found != DJ_NOT_FOUND || store->options.is_pack)) {
         store->status = DJ_FAIL(&store->error, DJ_IO, "%s: %s", path, cause.message);
     } else if (found == DJ_OK && info.type != DJ_PATH_FILE) {
-        store->status = DJ_FAIL(&store->error, DJ_INVALID, "%s: is %s, not a dejafail database", path,
-                                info.type == DJ_PATH_FOLDER ? "a folder" : "a device or pipe");
+        store->status = DJ_FAIL(&store->error, DJ_INVALID, "%s: is %s, not a dejafail %s", path,
+                                info.type == DJ_PATH_FOLDER ? "a folder" : "a device or pipe", noun);
     } else if (info.size == 1) {
         dj_sql_note(store, SQLITE_NOTADB); /* SQLite would take a one-byte file for an empty one */
+    } else if (store->options.is_pack) {
+        open_pack(store);
     } else if (found == DJ_OK) {
         open_file(store);
     } else if (store->options.writable) {

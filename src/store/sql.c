@@ -2,11 +2,21 @@
 
 #include "model/names.h"
 
+/* Besides broken pages: a missing table, and a query that passes the limits on its size or its work. */
+static bool is_bad_content(int result) {
+    result &= 0xFF;
+    return result == SQLITE_CORRUPT || result == SQLITE_ERROR || result == SQLITE_TOOBIG || result == SQLITE_INTERRUPT;
+}
+
 static dj_status describe(dj_store *store, int result) {
     dj_error *error = &store->error;
     int system_error = store->db ? sqlite3_system_errno(store->db) : 0;
     if (result == SQLITE_IOERR_NOMEM) {
         return DJ_FAIL_MEMORY(error);
+    }
+    if (store->options.is_pack && is_bad_content(result)) {
+        return DJ_FAIL(error, DJ_INVALID, "the pack is damaged (%s); get a new copy",
+                       store->db ? sqlite3_errmsg(store->db) : sqlite3_errstr(result));
     }
     switch (result & 0xFF) {
     case SQLITE_NOMEM:
@@ -16,7 +26,7 @@ static dj_status describe(dj_store *store, int result) {
     case SQLITE_READONLY:
         return DJ_FAIL(error, DJ_READ_ONLY, "the database or its folder is read-only");
     case SQLITE_NOTADB:
-        return DJ_FAIL(error, DJ_INVALID, "not a dejafail database");
+        return DJ_FAIL(error, DJ_INVALID, "not a dejafail %s", store->options.is_pack ? "pack" : "database");
     case SQLITE_CORRUPT:
         return DJ_FAIL(error, DJ_IO, "the database is damaged; run `dejafail doctor`");
     case SQLITE_BUSY:

@@ -22,7 +22,9 @@ struct dj_store {
     double busy_began_ms;   /* `waited_ms` when SQLite last found the file locked */
     int busy_limit_ms;      /* for one such wait */
     int64_t stuck_log_size; /* how large the WAL was when readers last kept it from restarting */
-    size_t rows_counted;    /* by the SQL function counted() */
+    int64_t work_limit;     /* for a pack: see dj_untrusted_guard */
+    int64_t work_done;
+    size_t rows_counted; /* by the SQL function counted() */
     dj_status status;
     dj_error error;
     struct dj_index *index;

@@ -13,6 +13,8 @@ typedef struct {
     const char *path; /* NULL for an empty store that vanishes on closing */
     bool writable;    /* creates the file and its folder */
     bool may_be_missing;
+    bool is_pack;       /* and not a database: it is read-only, and may come from anyone */
+    bool checks_whole;  /* for a pack: read all of it now, to find any damage */
     bool only_identify; /* leaves an older file as it is, so the store is fit only for closing */
     int wait_limit_ms;  /* for all waits on locks together; 0 for no limit */
     void (*notice)(void *context, const char *message);

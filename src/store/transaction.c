@@ -16,6 +16,7 @@ bool dj_store_is_writable(const dj_store *store) {
 }
 
 static dj_status begin(dj_store *store, const char *sql, dj_error *error) {
+    store->work_done = 0;
     dj_query_run(dj_query_plain(store, sql));
     return store->status == DJ_OK ? DJ_OK : dj_store_end(store, DJ_OK, error);
 }
