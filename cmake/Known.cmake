@@ -1,2 +1,11 @@
-dejafail_embed(dejafail_core known data/known "*.json")
-dejafail_embed(dejafail_core known_tables data/known/tables "*.json")
+# The shipped entries and their tables, indexed by src/indexers/known.c.
+set(known_indexer_sources src/known/catalog.c src/known/catalog_build.c src/known/cause_text.c src/known/entry_check.c
+                          src/known/key_index.c src/known/tables.c src/match/pattern_syntax.c src/model/names.c)
+dejafail_index(dejafail_core known SOURCES ${known_indexer_sources} INPUTS data/known/tables/*.json data/known/*.json)
+
+# For `./dev bench knowledge`: the program with the entries of another folder. Its own index hides the core's.
+if(DEJAFAIL_BENCH_ENTRIES)
+  add_executable(dejafail_bench_entries EXCLUDE_FROM_ALL src/cli/main.c)
+  target_link_libraries(dejafail_bench_entries PRIVATE dejafail_app)
+  dejafail_index(dejafail_bench_entries known INPUTS data/known/tables/*.json "${DEJAFAIL_BENCH_ENTRIES}/*.json")
+endif()

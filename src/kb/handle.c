@@ -1,11 +1,15 @@
 #include "kb/handle.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/embedded.h"
-#include "kb/derive/refresh.h"
 #include "kb/rule_files.h"
+#include "model/names.h"
+#include "os/paths.h"
+#include "store/pack.h"
 #include "store/reports.h"
 #include "store/settings.h"
 #include "text/decode.h"
@@ -37,17 +41,22 @@ static dj_str stamp_of(const dj_kb *kb, dj_arena *arena) {
     return dj_arena_printf(arena, "%s+%" PRIx64, dj_derivation_stamp, kb->rule_files_hash);
 }
 
+bool dj_kb_has_stamp(const dj_kb *kb, dj_store *store) {
+    dj_arena scratch = {0};
+    bool has = dj_str_equal(dj_store_setting(store, DJ_AREA_DERIVED, STAMP, &scratch), stamp_of(kb, &scratch));
+    dj_arena_free(&scratch);
+    return has;
+}
+
 dj_status dj_kb_load_rule_files(dj_kb *kb, dj_error *error) {
     dj_arena scratch = {0};
     dj_pairs stored = dj_store_settings(kb->store, DJ_AREA_RULES, &scratch);
-    dj_str stamp = dj_store_setting(kb->store, DJ_AREA_DERIVED, STAMP, &scratch);
     dj_status status = dj_store_check(kb->store, error);
-    if (status == DJ_OK) {
-        status = use_rule_files(kb, &stored, &scratch, error);
-        kb->stale = !dj_str_equal(stamp, stamp_of(kb, &scratch));
-    }
+    status = status == DJ_OK ? use_rule_files(kb, &stored, &scratch, error) : status;
     dj_arena_free(&scratch);
-    return status;
+    DJ_TRY(status);
+    kb->stale = !dj_kb_has_stamp(kb, kb->store);
+    return dj_store_check(kb->store, error);
 }
 
 dj_status dj_kb_stamp(dj_kb *kb, dj_error *error) {
@@ -66,18 +75,11 @@ dj_status dj_kb_stamp(dj_kb *kb, dj_error *error) {
 }
 
 static dj_status add_rule_file(dj_kb *kb, dj_pair file, dj_error *error) {
-    dj_memory_reader bytes = dj_memory_reader_of(file.value);
-    dj_decoder *decoder = NULL;
-    dj_buf text = {0};
-    dj_status status = dj_decoder_open(&bytes.reader, &decoder, error);
-    if (status == DJ_OK) {
-        status = dj_read_into(dj_decoder_reader(decoder), &text, SIZE_MAX, error);
-        dj_decoder_close(decoder);
-    }
+    dj_pair copy = {.key = dj_arena_copy(&kb->arena, file.key)};
+    dj_status status = dj_decode_text(file.value, &kb->arena, &copy.value, error);
     if (status != DJ_OK) {
         dj_error_prefix(error, "%.*s", DJ_FMT(file.key));
     }
-    dj_pair copy = {dj_arena_copy(&kb->arena, file.key), dj_arena_take(&kb->arena, &text)};
     DJ_PUSH(&kb->arena, &kb->options.rule_files, copy);
     return status;
 }
@@ -94,6 +96,14 @@ dj_status dj_kb_connect(dj_kb *kb, dj_error *error) {
     return kb->store ? DJ_OK : dj_store_open(&options, &kb->store, error);
 }
 
+/* Making an empty database takes longer than matching a small log, so a missing file is left unopened. */
+static bool reads_as_empty(const dj_kb_options *options) {
+    dj_path_info info;
+    dj_error ignored;
+    return options->mode == DJ_KB_READ_OR_EMPTY && *options->path &&
+           dj_os_stat(options->path, &info, &ignored) == DJ_NOT_FOUND;
+}
+
 static dj_status set_up(dj_kb *kb, const dj_kb_options *options, dj_error *error) {
     kb->options = *options;
     kb->options.path = options->path ? dj_arena_copy(&kb->arena, dj_str_of(options->path)).ptr : NULL;
@@ -102,8 +112,7 @@ static dj_status set_up(dj_kb *kb, const dj_kb_options *options, dj_error *error
         DJ_TRY(add_rule_file(kb, options->rule_files.items[i], error));
     }
     DJ_TRY(use_rule_files(kb, &(dj_pairs){0}, &kb->arena, error));
-    DJ_TRY(dj_builtin_open(&kb->builtin, error));
-    return options->path ? dj_kb_connect(kb, error) : DJ_OK;
+    return options->path && !reads_as_empty(options) ? dj_kb_connect(kb, error) : DJ_OK;
 }
 
 dj_status dj_kb_open(const dj_kb_options *options, dj_kb **kb, dj_error *error) {
@@ -116,10 +125,30 @@ dj_status dj_kb_open(const dj_kb_options *options, dj_kb **kb, dj_error *error) 
     return status;
 }
 
+static dj_status connect_pack(dj_kb *kb, const dj_pack_file *file, dj_error *error) {
+    DJ_TRY(dj_store_open(&(dj_store_options){file->path, .is_pack = true, .checks_whole = !file->is_installed},
+                         &kb->store, error));
+    DJ_TRY(dj_store_pack_name(kb->store, &kb->arena, &kb->pack_name, error));
+    kb->id_prefix = dj_arena_printf(&kb->arena, DJ_PACK_PREFIX "%.*s:", DJ_FMT(kb->pack_name));
+    return dj_arena_check(&kb->arena, error);
+}
+
+dj_status dj_kb_open_pack(const dj_pack_file *file, dj_kb **kb, dj_error *error) {
+    DJ_TRY(dj_kb_open(&(dj_kb_options){0}, kb, error));
+    dj_status status = connect_pack(*kb, file, error);
+    if (status != DJ_OK) {
+        dj_kb_close(*kb);
+        *kb = NULL;
+    }
+    return status;
+}
+
 void dj_kb_close(dj_kb *kb) {
     if (kb) {
+        if (kb->close_sources) {
+            kb->close_sources(kb);
+        }
         dj_store_close(kb->store);
-        dj_builtin_close(kb->builtin);
         dj_baseline_free(kb->baseline);
         dj_miner_close(kb->miner);
         dj_rules_close(kb->rules);
@@ -136,7 +165,12 @@ bool dj_kb_uses_wal(dj_kb *kb) {
     return kb->store && dj_store_uses_wal(kb->store);
 }
 
-static void notify(const dj_kb *kb, const char *message) {
+void dj_kb_notify(const dj_kb *kb, const char *format, ...) {
+    char message[2 * sizeof(dj_error)];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
     if (kb->options.notice) {
         kb->options.notice(kb->options.notice_context, message);
     }
@@ -144,7 +178,7 @@ static void notify(const dj_kb *kb, const char *message) {
 
 void dj_kb_notice_if_stale(dj_kb *kb) {
     if (kb->stale && !kb->told_stale && dj_store_has_reports(kb->store)) {
-        notify(kb, "the database was indexed with other rules; `dejafail reindex` would make matching faster");
+        dj_kb_notify(kb, "the database was indexed with other rules; `dejafail reindex` would make matching faster");
         kb->told_stale = true;
     }
 }
@@ -180,19 +214,6 @@ dj_status dj_kb_begin_upkeep(dj_kb *kb, dj_error *error) {
     return begin(kb, true, error);
 }
 
-dj_status dj_kb_begin_write(dj_kb *kb, dj_error *error) {
-    DJ_TRY(begin(kb, true, error));
-    if (!kb->stale) {
-        return DJ_OK;
-    }
-    if (dj_store_has_reports(kb->store)) {
-        notify(kb, "the rules have changed since the database was indexed; reindexing it first");
-    }
-    /* A transaction of its own, so that a refused request does not undo it. */
-    DJ_TRY(dj_store_end(kb->store, dj_refresh_all(kb, error), error));
-    return dj_kb_begin_write(kb, error);
-}
-
 dj_status dj_kb_end(dj_kb *kb, dj_status status, dj_arena *scratch, dj_error *error) {
     if (scratch) {
         status = scratch->failed ? DJ_FAIL_MEMORY(error) : status;
@@ -202,7 +223,7 @@ dj_status dj_kb_end(dj_kb *kb, dj_status status, dj_arena *scratch, dj_error *er
 }
 
 dj_status dj_kb_load_stored_rules(dj_kb *kb, dj_error *error) {
-    if (!kb->options.path) {
+    if (!kb->store) {
         return DJ_OK;
     }
     DJ_TRY(dj_kb_begin_read(kb, error));

@@ -18,9 +18,28 @@ typedef enum {
 } dj_kb_mode;
 
 typedef struct {
+    const char *path;
+    bool is_installed; /* so it was checked whole when it was added, and need not be at each use */
+} dj_pack_file;
+
+typedef DJ_LIST(dj_pack_file) dj_pack_files;
+
+/* A file of a repository's .dejafail/known. */
+typedef struct {
+    dj_str name;
+    dj_str bytes;   /* as it was saved */
+    dj_str problem; /* why it could not be read; else empty */
+} dj_entry_file;
+
+typedef DJ_LIST(dj_entry_file) dj_entry_files;
+
+typedef struct {
     const char *path; /* NULL for an empty knowledge base, which is enough to explain */
     dj_kb_mode mode;
     dj_pairs rule_files; /* a user's rules: each file's name and bytes */
+    /* The next two are borrowed while the handle is open. */
+    dj_entry_files entry_files;
+    dj_pack_files packs; /* in the order in which their fixes are offered */
     bool no_builtin;     /* leave out the shipped knowledge */
     int wait_limit_ms;   /* how long to wait for other writers, in all; 0 for no limit */
     /* Things that the user should hear but that are no error, such as a wait for another writer. May be NULL. */
@@ -30,8 +49,11 @@ typedef struct {
 
 dj_status dj_kb_open(const dj_kb_options *options, dj_kb **kb, dj_error *error);
 void dj_kb_close(dj_kb *kb);
-/* Changes the option of that name for later calls. */
+/* Opens the packs and the repository's entries now, not on first use. Gives a notice for each that is left out. */
+dj_status dj_kb_open_sources(dj_kb *kb, dj_error *error);
+/* Each changes the option of that name for later calls. */
 void dj_kb_set_no_builtin(dj_kb *kb, bool no_builtin);
+void dj_kb_set_entry_files(dj_kb *kb, dj_entry_files files);
 /* Names whose votes later calls cast and show, each changeable and counted once. Empty for nobody in particular. */
 void dj_kb_set_voter(dj_kb *kb, dj_str voter);
 /* An idle handle on such a database holds a shared lock, which keeps a replica from being replaced. */
@@ -68,7 +90,7 @@ dj_status dj_kb_explain(dj_kb *kb, const dj_input *input, const dj_match_options
 dj_status dj_kb_match(dj_kb *kb, const dj_input *input, const dj_match_options *options, cJSON **result,
                       dj_error *error);
 dj_status dj_kb_search(dj_kb *kb, dj_str words, const dj_filter *filter, dj_page page, cJSON **result, dj_error *error);
-/* Takes F12, R40, X7 or builtin:ID. The page applies to a failure's reports. */
+/* Takes F12, R40, X7, repo:ID, pack:NAME:R40 or builtin:ID. The page applies to a failure's reports. */
 dj_status dj_kb_show(dj_kb *kb, dj_str id, dj_page page, cJSON **result, dj_error *error);
 
 typedef struct {
@@ -162,6 +184,29 @@ typedef struct {
 } dj_new_known;
 
 dj_status dj_kb_known_add(dj_kb *kb, const dj_new_known *known, cJSON **result, dj_error *error);
+
+/* ---- Publishing ---- */
+
+typedef struct {
+    dj_str id; /* these two come from the cause if they are empty */
+    dj_str title;
+    dj_new_fix fix;
+} dj_new_entry;
+
+/* Gives an `entry` for the repository that recognises one cause of the log. Stores nothing. */
+dj_status dj_kb_draft_entry(dj_kb *kb, const dj_input *log, const dj_new_entry *entry, cJSON **result, dj_error *error);
+
+typedef struct {
+    const char *path;
+    dj_str name;
+    dj_str project; /* empty for all */
+    dj_time now;
+} dj_pack_options;
+
+/* Writes what may be published as a pack. Gives its description, and the fixes that had to be `left_out`. */
+dj_status dj_kb_pack(dj_kb *kb, const dj_pack_options *options, cJSON **result, dj_error *error);
+/* Adds name, path, bytes, created, reports, failures and fixes to the object. */
+dj_status dj_kb_describe_pack(const dj_pack_file *file, cJSON *object, dj_error *error);
 
 /* ---- Upkeep ---- */
 

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
+#include "base/map.h"
+
 /* More words than this are a pasted log, which is work for `match`. */
 enum { MOST_WORDS = 64 };
 
-static const struct {
-    const char *key;
-    size_t weight;
-} FIELDS[] = {{"title", 4}, {"id", 3}, {"examples", 2}, {"explanation", 1}};
+/* What a word counts for, by where the entry has it. */
+enum { ELSEWHERE = 1, IN_EXAMPLE, IN_ID, IN_TITLE };
 
 /* Punctuation parts words, but for what belongs to a name: `zlib.h`, `c++17`, `compute_86`. */
 static bool is_name_byte(dj_str text, size_t at) {
@@ -41,81 +41,104 @@ static bool holds_word(dj_str text, dj_str word) {
     return false;
 }
 
-/* Takes a text or an array of texts. */
-static bool field_holds(const cJSON *field, dj_str word) {
-    DJ_JSON_EACH(item, field) {
-        if (holds_word(dj_json_str(item, NULL), word)) {
-            return true;
-        }
-    }
-    return holds_word(dj_json_str(field, NULL), word);
-}
-
-static size_t weight_of(const cJSON *entry, dj_str word) {
-    for (size_t i = 0; i < DJ_COUNT(FIELDS); i++) {
-        if (field_holds(dj_json_get(entry, FIELDS[i].key), word)) {
-            return FIELDS[i].weight;
-        }
-    }
-    DJ_JSON_EACH(fix, dj_json_get(entry, "fixes")) {
-        if (holds_word(dj_json_str(fix, "text"), word) || holds_word(dj_json_str(fix, "when"), word)) {
-            return 1;
-        }
-    }
-    return 0;
+static bool field_holds(const dj_catalog *catalog, uint32_t field, dj_str word) {
+    return holds_word(dj_catalog_text(catalog, field), word);
 }
 
 /* The names that an entry looks up in a table count as its words. */
-static dj_status weight_in_tables(dj_known *known, const cJSON *entry, dj_str word, size_t *weight, dj_error *error) {
-    DJ_JSON_EACH(matcher, dj_json_get(entry, "match")) {
-        const cJSON *rows = NULL;
-        if (dj_json_get(matcher, "table")) {
-            DJ_TRY(dj_known_table(known, dj_json_str(matcher, "table"), &rows, error));
-        }
-        if (dj_known_row(rows, dj_json_str(matcher, "column").ptr, word)) {
-            *weight = 1;
-            break;
+static bool table_holds(const dj_catalog *catalog, const dj_tables *tables, const dj_entry *entry, dj_str word) {
+    for (uint32_t i = entry->matchers; i < entry->matchers_end; i++) {
+        const dj_entry_matcher *matcher = &catalog->matchers[i];
+        if (matcher->table && dj_tables_find_row(tables, dj_catalog_text(catalog, matcher->table),
+                                                 dj_catalog_text(catalog, matcher->column), word) != DJ_ABSENT) {
+            return true;
         }
     }
-    return DJ_OK;
+    return false;
 }
 
-static dj_status score_entry(dj_known *known, const dj_strs *words, dj_known_result *result, dj_error *error) {
-    DJ_TRY(dj_known_entry(known, result->index, &result->entry, error));
-    for (size_t i = 0; i < words->count; i++) {
-        size_t weight = weight_of(result->entry, words->items[i]);
-        if (weight == 0) {
-            DJ_TRY(weight_in_tables(known, result->entry, words->items[i], &weight, error));
-        }
-        if (weight == 0) {
-            result->score = 0;
-            break;
-        }
-        result->score += weight;
+static size_t weight_of(const dj_catalog *catalog, const dj_tables *tables, const dj_entry *entry, dj_str word) {
+    if (field_holds(catalog, entry->title, word)) {
+        return IN_TITLE;
     }
-    return DJ_OK;
+    if (field_holds(catalog, entry->id, word)) {
+        return IN_ID;
+    }
+    for (uint32_t i = entry->examples; i < entry->near_misses; i++) {
+        if (field_holds(catalog, catalog->examples[i], word)) {
+            return IN_EXAMPLE;
+        }
+    }
+    for (uint32_t i = entry->fixes; i < entry->fixes_end; i++) {
+        if (field_holds(catalog, catalog->fixes[i].text, word) || field_holds(catalog, catalog->fixes[i].when, word)) {
+            return ELSEWHERE;
+        }
+    }
+    return field_holds(catalog, entry->explanation, word) || table_holds(catalog, tables, entry, word) ? ELSEWHERE : 0;
+}
+
+/* 0 unless the entry holds every word. */
+static size_t score_of(const dj_catalog *catalog, const dj_tables *tables, const dj_entry *entry,
+                       const dj_strs *words) {
+    size_t score = 0;
+    for (size_t i = 0; i < words->count; i++) {
+        size_t weight = weight_of(catalog, tables, entry, words->items[i]);
+        if (weight == 0) {
+            return 0;
+        }
+        score += weight;
+    }
+    return score;
+}
+
+/* The entries that hold the rarest run of letters and digits, or may through a table. All, if there is no such run. */
+static void add_candidates(const dj_catalog *catalog, dj_str words, dj_map *entries, bool *failed) {
+    dj_found_postings rarest = {.count = SIZE_MAX};
+    for (dj_str word; dj_catalog_next_word(&words, &word);) {
+        dj_found_postings found = dj_key_index_find(&catalog->by_name, dj_catalog_key(DJ_KEY_WORD, word));
+        rarest = found.count < rarest.count ? found : rarest;
+    }
+    if (rarest.count == SIZE_MAX) {
+        for (size_t i = 0; i < catalog->entry_count; i++) {
+            dj_map_add(entries, i, failed);
+        }
+        return;
+    }
+    dj_found_postings lists[] = {rarest,
+                                 dj_key_index_find(&catalog->by_name, dj_catalog_key(DJ_KEY_TABLES, DJ_STR("")))};
+    for (size_t list = 0; list < DJ_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list].count; i++) {
+            dj_map_add(entries, lists[list].items[i].value, failed);
+        }
+    }
 }
 
 static int best_first(const void *left, const void *right) {
-    const dj_known_result *a = left;
-    const dj_known_result *b = right;
+    const dj_entry_result *a = left;
+    const dj_entry_result *b = right;
     if (a->score != b->score) {
         return a->score > b->score ? -1 : 1;
     }
-    return (a->index > b->index) - (a->index < b->index);
+    return (a->entry > b->entry) - (a->entry < b->entry);
 }
 
-dj_status dj_known_search(dj_known *known, dj_str words, dj_arena *arena, dj_known_results *results, dj_error *error) {
+dj_entry_results dj_catalog_search(const dj_catalog *catalog, const dj_tables *tables, dj_str words, dj_arena *arena) {
+    dj_entry_results results = {0};
     dj_strs split = split_words(arena, words);
-    for (size_t i = 0; split.count <= MOST_WORDS && i < dj_known_count(known); i++) {
-        dj_known_result result = {.index = i};
-        DJ_TRY(score_entry(known, &split, &result, error));
-        if (result.score) {
-            DJ_PUSH(arena, results, result);
+    dj_map candidates = {0};
+    if (split.count <= MOST_WORDS) {
+        add_candidates(catalog, words, &candidates, &arena->failed);
+    }
+    for (size_t i = 0; i < candidates.count; i++) {
+        const dj_entry *entry = &catalog->entries[candidates.entries[i].key];
+        size_t score = score_of(catalog, tables, entry, &split);
+        if (score) {
+            DJ_PUSH(arena, &results, (dj_entry_result){entry, score});
         }
     }
-    if (results->count) {
-        qsort(results->items, results->count, sizeof *results->items, best_first);
+    dj_map_free(&candidates);
+    if (results.count) {
+        qsort(results.items, results.count, sizeof *results.items, best_first);
     }
-    return dj_arena_check(arena, error);
+    return results;
 }

@@ -1,18 +1,18 @@
-/* Finds shipped entries by their words. There are few enough to read them all. */
+/* Finds entries by their words. */
 #ifndef DJ_KNOWN_SEARCH_H
 #define DJ_KNOWN_SEARCH_H
 
-#include "known/known.h"
+#include "known/catalog.h"
+#include "known/tables.h"
 
 typedef struct {
-    const cJSON *entry;
-    size_t index;
+    const dj_entry *entry;
     size_t score;
-} dj_known_result;
+} dj_entry_result;
 
-typedef DJ_LIST(dj_known_result) dj_known_results;
+typedef DJ_LIST(dj_entry_result) dj_entry_results;
 
-/* Gives the entries that hold every word, in any letter case, best first. */
-dj_status dj_known_search(dj_known *known, dj_str words, dj_arena *arena, dj_known_results *results, dj_error *error);
+/* The entries that hold every word, in any letter case, best first. Check the arena afterwards. */
+dj_entry_results dj_catalog_search(const dj_catalog *catalog, const dj_tables *tables, dj_str words, dj_arena *arena);
 
 #endif

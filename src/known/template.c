@@ -1,16 +1,29 @@
 #include "known/template.h"
 
-/* Takes the text before the next placeholder, and its name, off `rest`. False when none is left. */
-static bool next_placeholder(dj_str *rest, dj_str *before, dj_str *name) {
-    size_t open = dj_str_find(*rest, DJ_STR("{{"));
-    size_t length = dj_str_find(dj_str_from(*rest, open), DJ_STR("}}"));
-    if (length == DJ_ABSENT) {
-        return false;
+static size_t name_length(dj_str text) {
+    size_t length = 0;
+    while (length < text.len && dj_is_word(text.ptr[length]) && !dj_is_upper(text.ptr[length])) {
+        length++;
     }
-    *before = dj_str_slice(*rest, 0, open);
-    *name = dj_str_slice(*rest, open + 2, open + length);
-    *rest = dj_str_from(*rest, open + length + 2);
-    return true;
+    return length;
+}
+
+/*
+ * Takes the text before the next placeholder, and its name, off `rest`. False when none is left. Other tools' braces,
+ * as in `${{ matrix.os }}` or `{{.State}}`, are only text.
+ */
+static bool next_placeholder(dj_str *rest, dj_str *before, dj_str *name) {
+    for (size_t open = 0; open < rest->len; open++) {
+        dj_str here = dj_str_from(*rest, open);
+        size_t length = dj_str_starts(here, "{{") ? name_length(dj_str_from(here, 2)) : 0;
+        if (length && dj_str_starts(dj_str_from(here, 2 + length), "}}")) {
+            *before = dj_str_slice(*rest, 0, open);
+            *name = dj_str_slice(here, 2, 2 + length);
+            *rest = dj_str_from(here, length + 4);
+            return true;
+        }
+    }
+    return false;
 }
 
 static const dj_str *value_of(const dj_pairs *values, dj_str name) {

@@ -1,4 +1,4 @@
-/* Placeholders such as {{header}} in the text of shipped knowledge. */
+/* Placeholders such as {{header}} in the texts of an entry. */
 #ifndef DJ_KNOWN_TEMPLATE_H
 #define DJ_KNOWN_TEMPLATE_H
 

@@ -15,12 +15,9 @@ double dj_sameness_score(const dj_sameness *evidence) {
            0.02 * evidence->leads_both;
 }
 
-dj_str dj_sameness_phrase(dj_arena *arena, dj_str kind, dj_str subject) {
+dj_str dj_sameness_phrase(dj_arena *arena, dj_str noun, dj_str subject) {
     dj_buf phrase = {0};
-    dj_buf_puts(&phrase, "same ");
-    for (size_t i = 0; i < kind.len; i++) {
-        dj_buf_putc(&phrase, (char)(kind.ptr[i] == '-' ? ' ' : kind.ptr[i]));
-    }
+    dj_buf_printf(&phrase, "same %.*s", DJ_FMT(noun));
     if (subject.len) {
         dj_buf_printf(&phrase, ": %.*s%s", DJ_FMT(dj_str_clip(subject, LONGEST_SUBJECT)),
                       subject.len > LONGEST_SUBJECT ? "..." : "");

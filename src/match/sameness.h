@@ -18,6 +18,6 @@ typedef struct {
 /* Up to 1. */
 double dj_sameness_score(const dj_sameness *evidence);
 /* As "same missing header: Python.h". */
-dj_str dj_sameness_phrase(dj_arena *arena, dj_str kind, dj_str subject);
+dj_str dj_sameness_phrase(dj_arena *arena, dj_str noun, dj_str subject);
 
 #endif

@@ -19,6 +19,8 @@ int dj_name_index(const char *const *names, dj_str name);
 
 enum { DJ_ID_FAILURE = 'F', DJ_ID_REPORT = 'R', DJ_ID_FIX = 'X' };
 #define DJ_BUILTIN_PREFIX "builtin:"
+#define DJ_REPOSITORY_PREFIX "repo:"
+#define DJ_PACK_PREFIX "pack:"
 
 /* The number of an id with this letter, in either case; 0 if it is no such id. */
 int64_t dj_id_parse(char letter, dj_str id);

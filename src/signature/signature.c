@@ -317,7 +317,3 @@ uint64_t dj_signature_line_hash(dj_str line) {
     dj_word_hash_add(&words, dj_str_clip(line, LINE_BYTES), DJ_HASH_KEEP_ZERO);
     return finish_hash(&words, DJ_STR("line"));
 }
-
-const char *dj_signature_noun(dj_str kind) {
-    return dj_str_or(dj_kind_named(NULL, kind).noun, DJ_STR("error")).ptr;
-}

@@ -33,7 +33,4 @@ dj_signature dj_signature_copy(dj_arena *arena, const dj_signature *signature);
 /* A hash of the line without what changes from run to run: folders, times, counts, ids, quotes and spacing. */
 uint64_t dj_signature_line_hash(dj_str line);
 
-/* What the subject of this kind is, as in "same undefined symbol: init_gpu". Never NULL. */
-const char *dj_signature_noun(dj_str kind);
-
 #endif

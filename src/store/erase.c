@@ -58,5 +58,5 @@ void dj_store_erase_report(dj_store *store, int64_t report) {
 
 void dj_store_erase_mismatches_of_log(dj_store *store, int64_t report) {
     DJ_RUN(store, "DELETE FROM mismatches WHERE key = " LOG_KEY, DJ_INT(report));
-    DJ_RUN(store, "DELETE FROM settings WHERE area LIKE 'builtin:%' AND name = " LOG_KEY, DJ_INT(report));
+    DJ_RUN(store, "DELETE FROM settings WHERE area LIKE '%:%' AND name = " LOG_KEY, DJ_INT(report));
 }

@@ -36,7 +36,4 @@ dj_fixes dj_store_failure_fixes(dj_store *store, int64_t failure, bool failed, s
 /* The newest `limit` of those that people added or moved to it. */
 dj_fixes dj_store_given_fixes(dj_store *store, int64_t failure, size_t limit, dj_arena *arena);
 
-/* Former name. */
-#define dj_store_entries dj_store_source_fixes
-
 #endif

@@ -1,13 +1,13 @@
 /* Holds every shipped entry to docs/knowledge.md, and runs its examples and near misses as `match` does. */
 #include "support/check.h"
 
-#include "base/map.h"
 #include "base/regex.h"
 #include "kb/kb.h"
-#include "known/known.h"
+#include "known/catalog.h"
+#include "os/whole_files.h"
 
 typedef struct {
-    dj_known *known;
+    cJSON *files; /* of data/known, each a list of entries */
     dj_kb *kb;
     size_t faults;
 } fixture;
@@ -15,15 +15,29 @@ typedef struct {
 static int set_up(void **state) {
     static fixture f;
     dj_error error;
+    dj_arena arena = {0};
+    dj_strs names = {0};
     *state = &f;
-    assert_ok(dj_known_open(&dj_embedded_known, &dj_embedded_known_tables, &f.known, &error), &error);
+    f.files = cJSON_CreateArray();
+    assert_ok(dj_os_list_folder(DJ_SOURCE_DIR "/data/known", &arena, &names, &error), &error);
+    for (size_t i = 0; i < names.count; i++) {
+        dj_str path = dj_arena_printf(&arena, DJ_SOURCE_DIR "/data/known/%s", names.items[i].ptr);
+        dj_str text;
+        cJSON *file = NULL;
+        if (dj_str_ends(path, ".json")) {
+            assert_ok(dj_os_read_file(path.ptr, 16 << 20, &arena, &text, &error), &error);
+            assert_ok(dj_json_parse(text, &file, &error), &error);
+            dj_json_add(f.files, NULL, file);
+        }
+    }
+    dj_arena_free(&arena);
     assert_ok(dj_kb_open(&(dj_kb_options){.mode = DJ_KB_READ_OR_EMPTY}, &f.kb, &error), &error);
     return 0;
 }
 
 static int tear_down(void **state) {
     fixture *f = *state;
-    dj_known_close(f->known);
+    cJSON_Delete(f->files);
     dj_kb_close(f->kb);
     return 0;
 }
@@ -39,11 +53,10 @@ static void expect(fixture *f, bool holds, const cJSON *entry, const char *fault
 static void check_each_entry(void **state, void (*check)(fixture *f, const cJSON *entry)) {
     fixture *f = *state;
     f->faults = 0;
-    for (size_t i = 0; i < dj_known_count(f->known); i++) {
-        const cJSON *entry = NULL;
-        dj_error error;
-        assert_ok(dj_known_entry(f->known, i, &entry, &error), &error);
-        check(f, entry);
+    DJ_JSON_EACH(file, f->files) {
+        DJ_JSON_EACH(entry, file) {
+            check(f, entry);
+        }
     }
     assert_int_equal(f->faults, 0);
 }
@@ -63,44 +76,22 @@ static void expect_keys(fixture *f, const cJSON *entry, const cJSON *object, con
     }
 }
 
-static void test_skimming_finds_what_parsing_does(void **state) {
-    const fixture *f = *state;
-    dj_map ids = {0};
-    for (size_t i = 0; i < dj_embedded_known.count; i++) {
-        cJSON *file = NULL;
-        dj_error error;
-        assert_ok(dj_json_parse(dj_embedded_known.files[i].content, &file, &error), &error);
-        DJ_JSON_EACH(entry, file) {
-            assert_non_null(dj_map_put(&ids, dj_str_hash(dj_json_str(entry, "id"), 0)));
-        }
-        cJSON_Delete(file);
-    }
-    assert_int_equal(ids.count, dj_known_count(f->known)); /* so ids are unique too */
-    assert_true(ids.count >= 100);
-    dj_map_free(&ids);
+static void check_is_indexed(fixture *f, const cJSON *entry) {
+    const dj_entry *indexed = dj_catalog_find(&dj_shipped_catalog, dj_json_str(entry, "id"));
+    dj_str title = dj_catalog_text(&dj_shipped_catalog, indexed ? indexed->title : 0);
+    expect(f, dj_str_equal(title, dj_json_str(entry, "title")), entry, "is not in the built-in index", title);
 }
 
+static void test_the_build_indexed_every_entry(void **state) {
+    check_each_entry(state, check_is_indexed);
+    assert_true(dj_shipped_catalog.entry_count >= 100);
+}
+
+/* The build refuses a matcher that is malformed, so this checks only what is unwise. */
 static void check_matcher(fixture *f, const cJSON *entry, const cJSON *matcher) {
-    static const char *const patterns[] = {"subject", "file", "pattern", "unless"};
     dj_str literal = dj_json_str(matcher, "literal");
-    bool has_kind = dj_json_get(matcher, "kind") != NULL;
-    expect_keys(f, entry, matcher, "^(literal|kind|subject|file|pattern|unless|table|column)$");
-    expect(f, has_kind != (literal.len > 0), entry, "needs either a literal or a kind", literal);
-    expect(f, !has_kind || cJSON_GetArraySize(matcher) > 1, entry, "a kind alone is advice", literal);
-    expect(f, !matches("[\"\\\\`\\n]|  ", literal), entry, "the literal can never occur", literal);
-    for (size_t i = 0; i < DJ_COUNT(patterns); i++) {
-        (void)matches(dj_json_str(matcher, patterns[i]).ptr, DJ_STR(""));
-    }
-    if (dj_json_get(matcher, "table")) {
-        const cJSON *rows = NULL;
-        dj_error error;
-        assert_ok(dj_known_table(f->known, dj_json_str(matcher, "table"), &rows, &error), &error);
-        bool used = false;
-        DJ_JSON_EACH(row, rows) {
-            used = used || dj_json_get(row, dj_json_str(matcher, "column").ptr);
-        }
-        expect(f, used, entry, "no such column", dj_json_str(matcher, "column"));
-    }
+    expect(f, !matches("[`\\n]|  ", literal), entry, "the literal is not written as a cause is flattened", literal);
+    expect(f, dj_json_get(matcher, "kind") || literal.len, entry, "would be tried on every cause", literal);
 }
 
 static void check_shape(fixture *f, const cJSON *entry) {
@@ -180,7 +171,7 @@ static void test_near_misses_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_skimming_finds_what_parsing_does),
+        cmocka_unit_test(test_the_build_indexed_every_entry),
         cmocka_unit_test(test_entries_are_complete),
         cmocka_unit_test(test_examples_are_known_as_their_entry_alone),
         cmocka_unit_test(test_near_misses_are_refused),

@@ -23,10 +23,4 @@ dj_status dj_kb_read_log(dj_kb *kb, const dj_input *input, const dj_diagnose_opt
 dj_status dj_with_decoded_text(const dj_input *input, dj_status (*use)(void *context, dj_reader *text, dj_error *error),
                                void *context, dj_error *error);
 
-/* Former names. */
-#define dj_read_log dj_diagnosed_log
-#define dj_log_read dj_kb_read_log
-#define dj_log_heading dj_written_title
-#define dj_with_text dj_with_decoded_text
-
 #endif

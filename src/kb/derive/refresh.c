@@ -179,9 +179,8 @@ dj_status dj_refresh_all(dj_kb *kb, dj_error *error) {
 dj_status dj_reindex_and_begin_write(dj_kb *kb, dj_error *error) {
     DJ_TRY(dj_kb_begin_upkeep(kb, error));
     while (kb->stale) {
-        if (kb->options.notice && dj_store_has_reports(kb->store)) {
-            kb->options.notice(kb->options.notice_context,
-                               "the rules have changed since the database was indexed; reindexing it first");
+        if (dj_store_has_reports(kb->store)) {
+            dj_kb_notify(kb, "the rules have changed since the database was indexed; reindexing it first");
         }
         /* Committed at once, so that a refused request does not undo it. */
         DJ_TRY(dj_store_end(kb->store, dj_refresh_all(kb, error), error));

@@ -64,7 +64,7 @@ static dj_status try_report(void *context, int64_t id, dj_arena *arena, dj_error
                    error));
     view->reports++;
     if (found && view->matches++ < MOST_EXAMPLES) {
-        dj_add_header(dj_json_add_object(view->examples, NULL), id, &report);
+        DJ_TRY(dj_kb_add_report_summary(view->kb, id, dj_json_add_object(view->examples, NULL), error));
     }
     dj_stored_causes causes = found ? dj_store_causes(store, id, arena) : (dj_stored_causes){0};
     arena->failed |= causes.count && !dj_map_put(&view->failures, (uint64_t)causes.items[0].place.failure);

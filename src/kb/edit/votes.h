@@ -8,7 +8,4 @@
 /* `voter` is a hash of a name. With 0, every vote counts anew. Save the fix afterwards. */
 void dj_cast_vote(dj_kb *kb, dj_fix *fix, uint64_t voter, bool confirms);
 
-/* Former name. */
-#define dj_find_vote(kb, fix, voter, confirms) dj_store_find_vote((kb)->store, (fix), (voter), (confirms))
-
 #endif

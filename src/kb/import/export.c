@@ -43,7 +43,7 @@ static dj_status emit_report(void *context, int64_t id, dj_arena *arena, dj_erro
         .id = id,
         .occurrences = dj_store_report_occurrences(export->store, id, SIZE_MAX, arena),
         .memberships = dj_store_memberships(export->store, id, arena),
-        .fixes = dj_store_entries(export->store, id, arena),
+        .fixes = dj_store_source_fixes(export->store, id, arena),
         .mismatches = dj_store_kept_mismatches(export->store, id, arena),
     };
     for (size_t i = 0; i < record.fixes.count; i++) {

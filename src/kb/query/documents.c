@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "kb/edit/votes.h"
 #include "model/names.h"
 #include "model/record.h"
 #include "store/failures.h"
 #include "store/fixes.h"
 #include "store/reports.h"
+#include "store/votes.h"
 
 static cJSON *add_line(cJSON *array, int64_t number, dj_str text) {
     cJSON *object = dj_json_add_object(array, NULL);
@@ -16,7 +16,7 @@ static cJSON *add_line(cJSON *array, int64_t number, dj_str text) {
     return object;
 }
 
-static void add_cause(cJSON *causes, const dj_cause *cause, bool why) {
+cJSON *dj_add_cause(cJSON *causes, const dj_cause *cause, bool why) {
     cJSON *object = add_line(causes, cause->line, cause->text);
     dj_json_add_bool(object, "independent", cause->independent);
     dj_json_add_bool(object, "retryable", cause->retryable);
@@ -35,14 +35,10 @@ static void add_cause(cJSON *causes, const dj_cause *cause, bool why) {
     for (size_t i = 0; i < cause->context.count; i++) {
         add_line(context, cause->context.items[i].number, cause->context.items[i].text);
     }
+    return object;
 }
 
-cJSON *dj_add_diagnosis(cJSON *document, dj_str input, const dj_diagnosis *diagnosis, bool why) {
-    dj_json_add_str(document, "input", input);
-    cJSON *causes = dj_json_add_array(document, "causes");
-    for (size_t i = 0; i < diagnosis->causes.count; i++) {
-        add_cause(causes, &diagnosis->causes.items[i], why);
-    }
+void dj_add_remarks(cJSON *document, const dj_diagnosis *diagnosis, bool why) {
     dj_json_add_optional(document, "hint", diagnosis->hint);
     dj_json_add_count(document, "unlisted", (int64_t)diagnosis->unlisted);
     cJSON *passed_over = why ? dj_json_add_array(document, "passed_over") : NULL;
@@ -50,44 +46,91 @@ cJSON *dj_add_diagnosis(cJSON *document, dj_str input, const dj_diagnosis *diagn
         const dj_passed_over *message = &diagnosis->passed_over.items[i];
         dj_json_add_str(add_line(passed_over, message->line, message->text), "reason", message->reason);
     }
-    return causes;
 }
 
-void dj_add_header(cJSON *object, int64_t id, const dj_report *report) {
-    dj_json_add_id(object, "id", DJ_ID_REPORT, id);
-    if (report->url.len || report->source.len) {
-        dj_json_add_str(object, "ref", dj_str_or(report->url, report->source));
-    } else if (report->type == DJ_REPORT_LOG) {
-        dj_json_add_format(object, "ref", "log:%.*s", DJ_FMT(report->name.key));
-    } else {
-        dj_json_add_format(object, "ref", "%.*s#%.*s",
-                           DJ_FMT(dj_str_or(report->name.project, dj_str_of(dj_report_type_names[report->type]))),
-                           DJ_FMT(report->name.key));
+dj_str dj_stored_id(const dj_kb *kb, char letter, int64_t number, dj_arena *arena) {
+    return number ? dj_arena_printf(arena, "%.*s%c%" PRId64, DJ_FMT(kb->id_prefix), letter, number) : DJ_STR("");
+}
+
+static void add_id(cJSON *object, const char *key, dj_str prefix, char letter, int64_t number) {
+    if (number) {
+        dj_json_add_format(object, key, "%.*s%c%" PRId64, DJ_FMT(prefix), letter, number);
     }
-    dj_json_add_str(object, "title", report->title);
-    dj_json_add_optional(object, "project", report->name.project);
-    dj_json_add_optional(object, "state", dj_str_of(dj_state_names[report->state]));
-    dj_json_add_time(object, "created", report->created);
+}
+
+void dj_add_stored_id(const dj_kb *kb, cJSON *object, const char *key, char letter, int64_t number) {
+    add_id(object, key, kb->id_prefix, letter, number);
+}
+
+static dj_str ref_of(const dj_report *report, dj_arena *arena) {
+    if (report->url.len || report->source.len) {
+        return dj_str_or(report->url, report->source);
+    }
+    if (report->type == DJ_REPORT_LOG) {
+        return dj_arena_printf(arena, "log:%.*s", DJ_FMT(report->name.key));
+    }
+    dj_str project = dj_str_or(report->name.project, dj_str_of(dj_report_type_names[report->type]));
+    return dj_arena_printf(arena, "%.*s#%.*s", DJ_FMT(project), DJ_FMT(report->name.key));
+}
+
+dj_heading dj_report_heading(dj_kb *kb, int64_t report, dj_arena *arena) {
+    dj_report header;
+    dj_store_load_header(kb->store, report, arena, &header);
+    return (dj_heading){.id = dj_stored_id(kb, DJ_ID_REPORT, report, arena),
+                        .ref = ref_of(&header, arena),
+                        .title = header.title,
+                        .project = header.name.project,
+                        .state = header.state,
+                        .created = header.created,
+                        .pack = kb->pack_name};
+}
+
+void dj_add_heading(cJSON *object, const dj_heading *heading) {
+    dj_json_add_str(object, "id", heading->id);
+    dj_json_add_str(object, "ref", heading->ref);
+    dj_json_add_str(object, "title", heading->title);
+    dj_json_add_optional(object, "project", heading->project);
+    dj_json_add_optional(object, "state", dj_str_of(dj_state_names[heading->state]));
+    dj_json_add_time(object, "created", heading->created);
+    dj_json_add_optional(object, "pack", heading->pack);
 }
 
 dj_status dj_kb_add_report_summary(dj_kb *kb, int64_t report, cJSON *object, dj_error *error) {
     dj_arena arena = {0};
-    dj_report header;
-    dj_store_load_header(kb->store, report, &arena, &header);
-    dj_add_header(object, report, &header);
+    dj_heading heading = dj_report_heading(kb, report, &arena);
+    dj_add_heading(object, &heading);
+    dj_status status = dj_arena_check(&arena, error);
     dj_arena_free(&arena);
-    return dj_store_check(kb->store, error);
+    return status == DJ_OK ? dj_store_check(kb->store, error) : status;
+}
+
+dj_shown_fix dj_stored_fix_as_shown(dj_kb *kb, const dj_fix *fix) {
+    bool confirms = false;
+    bool has_voted = dj_store_find_vote(kb->store, fix->id, kb->voter, &confirms);
+    return (dj_shown_fix){*fix, kb->id_prefix, kb->pack_name, .vote = has_voted ? dj_vote_names[confirms] : NULL};
+}
+
+static void add_shown_fix(cJSON *object, const dj_shown_fix *shown) {
+    dj_json_add_optional(object, "id", shown->entry_fix_id);
+    add_id(object, "id", shown->id_prefix, DJ_ID_FIX, shown->fix.id);
+    dj_json_add_fix_content(object, &shown->fix);
+    dj_json_add_optional(object, "when", shown->when);
+    add_id(object, "report", shown->id_prefix, DJ_ID_REPORT, shown->fix.report);
+    add_id(object, "failure", shown->id_prefix, DJ_ID_FAILURE, shown->fix.failure);
+    dj_json_add_optional(object, "pack", shown->pack);
+    dj_json_add_optional(object, "vote", dj_str_of(shown->vote));
+}
+
+void dj_add_shown_fixes(cJSON *object, const dj_shown_fixes *fixes) {
+    cJSON *array = dj_json_add_array(object, "fixes");
+    for (size_t i = 0; i < fixes->count; i++) {
+        add_shown_fix(dj_json_add_object(array, NULL), &fixes->items[i]);
+    }
 }
 
 void dj_add_fix(dj_kb *kb, cJSON *object, const dj_fix *fix) {
-    dj_json_add_id(object, "id", DJ_ID_FIX, fix->id);
-    dj_json_add_fix_content(object, fix);
-    dj_json_add_id(object, "report", DJ_ID_REPORT, fix->report);
-    dj_json_add_id(object, "failure", DJ_ID_FAILURE, fix->failure);
-    bool confirms = false;
-    if (dj_find_vote(kb, fix->id, kb->voter, &confirms)) {
-        dj_json_add_text(object, "vote", dj_vote_names[confirms]);
-    }
+    dj_shown_fix shown = dj_stored_fix_as_shown(kb, fix);
+    add_shown_fix(object, &shown);
 }
 
 void dj_add_fixes(dj_kb *kb, cJSON *object, const dj_fixes *fixes) {
@@ -105,11 +148,20 @@ void dj_add_stored_cause(cJSON *object, const dj_stored_cause *cause) {
 }
 
 static dj_status missing(dj_str id, char letter, const char *thing, dj_error *error) {
+    if (dj_str_starts(id, DJ_REPOSITORY_PREFIX)) {
+        return DJ_FAIL(error, DJ_INVALID, "%.*s is the repository's; change it in its file in .dejafail/known",
+                       DJ_FMT(dj_str_clip(id, DJ_LONGEST_QUOTED_ID)));
+    }
+    if (dj_str_starts(id, DJ_PACK_PREFIX)) {
+        return DJ_FAIL(error, DJ_INVALID,
+                       "%.*s is in a pack, which cannot be changed; add your own fix with `dejafail fix add LOG`",
+                       DJ_FMT(dj_str_clip(id, DJ_LONGEST_QUOTED_ID)));
+    }
     if (dj_id_parse(letter, id)) {
         return DJ_FAIL(error, DJ_NOT_FOUND, "there is no %s %.*s", thing, DJ_FMT(id));
     }
-    return DJ_FAIL(error, DJ_INVALID, "'%.*s' is not the id of a %s, such as %c12", DJ_FMT(dj_str_clip(id, 200)), thing,
-                   letter);
+    return DJ_FAIL(error, DJ_INVALID, "'%.*s' is not the id of a %s, such as %c12",
+                   DJ_FMT(dj_str_clip(id, DJ_LONGEST_QUOTED_ID)), thing, letter);
 }
 
 dj_status dj_find_failure(dj_kb *kb, dj_str id, int64_t *failure, dj_error *error) {

@@ -1,6 +1,7 @@
 /* The use cases that need rules and no stored reports. */
 #include "kb/derive/read_log.h"
 #include "kb/query/documents.h"
+#include "kb/query/entry_examples.h"
 
 static dj_status add_baseline(void *context, dj_reader *text, dj_error *error) {
     dj_kb *kb = context;
@@ -15,7 +16,7 @@ static dj_status current_rules(dj_kb *kb, dj_rules **rules, dj_error *error) {
 dj_status dj_kb_add_baseline(dj_kb *kb, const dj_input *passing, dj_error *error) {
     dj_rules *rules = NULL;
     DJ_TRY(current_rules(kb, &rules, error));
-    return dj_with_text(passing, add_baseline, kb, error);
+    return dj_with_decoded_text(passing, add_baseline, kb, error);
 }
 
 dj_status dj_kb_explain(dj_kb *kb, const dj_input *input, const dj_match_options *options, cJSON **result,
@@ -24,11 +25,16 @@ dj_status dj_kb_explain(dj_kb *kb, const dj_input *input, const dj_match_options
     *result = NULL;
     DJ_TRY(current_rules(kb, &rules, error));
     dj_diagnose_options diagnose = {.baseline = kb->baseline, .context = options->context, .why = options->why};
-    dj_read_log log;
-    dj_status status = dj_log_read(kb, input, &diagnose, NULL, &log, error);
+    dj_diagnosed_log log;
+    dj_status status = dj_kb_read_log(kb, input, &diagnose, NULL, &log, error);
     cJSON *document = cJSON_CreateObject();
     if (status == DJ_OK) {
-        dj_add_diagnosis(document, input->name, &log.diagnosis, options->why);
+        dj_json_add_str(document, "input", input->name);
+        cJSON *causes = dj_json_add_array(document, "causes");
+        for (size_t i = 0; i < log.diagnosis.causes.count; i++) {
+            dj_add_cause(causes, &log.diagnosis.causes.items[i], options->why);
+        }
+        dj_add_remarks(document, &log.diagnosis, options->why);
     }
     dj_diagnosis_free(&log.diagnosis);
     return dj_json_finish(document, status, result, error);
@@ -45,5 +51,7 @@ dj_status dj_kb_rules_test(dj_kb *kb, cJSON **result, dj_error *error) {
     dj_rules *rules = NULL;
     *result = NULL;
     DJ_TRY(current_rules(kb, &rules, error));
-    return dj_rules_test(rules, result, error);
+    cJSON *document = NULL;
+    DJ_TRY(dj_rules_test(rules, &document, error));
+    return dj_json_finish(document, dj_test_repository_entries(kb, rules, document, error), result, error);
 }

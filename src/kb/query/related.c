@@ -34,8 +34,8 @@ static dj_status compare(dj_kb *kb, dj_similarity *similarity, int64_t report, d
     return status;
 }
 
-dj_status dj_find_related_within(dj_kb *kb, const dj_document_text *query, const dj_filter *filter, size_t limit,
-                                 dj_arena *arena, dj_related_list *related, dj_error *error) {
+dj_status dj_find_related(dj_kb *kb, const dj_document_text *query, const dj_filter *filter, size_t limit,
+                          dj_arena *arena, dj_related_list *related, dj_error *error) {
     dj_similarity similarity;
     dj_similarity_init(&similarity, arena, query);
     dj_related_list found = {0};
@@ -58,9 +58,4 @@ dj_status dj_find_related_within(dj_kb *kb, const dj_document_text *query, const
     }
     DJ_TRY(dj_store_check(kb->store, error));
     return dj_arena_check(arena, error);
-}
-
-dj_status dj_find_related(dj_kb *kb, const dj_document_text *query, dj_str project, size_t limit, dj_arena *arena,
-                          dj_related_list *related, dj_error *error) {
-    return dj_find_related_within(kb, query, &(dj_filter){.project = project}, limit, arena, related, error);
 }

@@ -13,11 +13,8 @@ typedef struct {
 
 typedef DJ_LIST(dj_related) dj_related_list;
 
-/* Appends at most `limit` reports, best first, and no weak ones. An empty `project` means all. */
-dj_status dj_find_related(dj_kb *kb, const dj_document_text *query, dj_str project, size_t limit, dj_arena *arena,
-                          dj_related_list *related, dj_error *error);
-/* The same, with any filter. */
-dj_status dj_find_related_within(dj_kb *kb, const dj_document_text *query, const dj_filter *filter, size_t limit,
-                                 dj_arena *arena, dj_related_list *related, dj_error *error);
+/* Appends at most `limit` reports, best first, and no weak ones. */
+dj_status dj_find_related(dj_kb *kb, const dj_document_text *query, const dj_filter *filter, size_t limit,
+                          dj_arena *arena, dj_related_list *related, dj_error *error);
 
 #endif

@@ -1,130 +1,55 @@
-#include "kb/handle.h"
-#include "kb/query/related.h"
-#include "match/snippet.h"
-#include "store/lookup.h"
-#include "store/reports.h"
+/* Searches each source in turn, so that their results follow one another across the pages. */
+#include "kb/query/sources.h"
 #include "text/redact.h"
 
 enum {
     DEFAULT_LIMIT = 10,
     PAGE_LIMIT = 1 << 30, /* keeps sums of limits and offsets from overflowing */
     TEXT_LIMIT = 64 << 10,
-    PASTED_WORDS = 5, /* with this many words, a query is likelier a pasted message than chosen keywords */
-    PASTED_RESULTS = 50,
 };
 
-typedef struct {
-    dj_kb *kb;
-    dj_arena arena;
-    dj_str text;
-    dj_search_query query;
-    const dj_filter *filter;
-    dj_page page;
-    cJSON *results;
-    size_t passed; /* results so far, on any page */
-} search;
-
-static size_t page_end(const search *s) {
-    return s->page.offset + s->page.limit;
+static dj_status search_source(dj_source *source, const dj_search_request *request, dj_arena *arena,
+                               dj_search_results *results, dj_error *error) {
+    DJ_TRY(dj_source_begin(source, error));
+    return dj_source_end(source, source->methods->search(source, request, arena, results, error), error);
 }
 
-/* Counts a result, and says whether it belongs on the page. */
-static bool take(search *s) {
-    s->passed++;
-    return s->passed > s->page.offset && s->passed <= page_end(s);
-}
-
-/* A log may have occurred in many projects and on many days, so its row tells of the occurrence that was asked for. */
-static void tell_of_passing_occurrence(search *s, int64_t report, cJSON *object) {
-    if (s->filter->project.len || s->filter->since || s->filter->until) {
-        dj_occurrence passing = dj_lookup_first_passing(s->kb->store, report, s->filter, &s->arena);
-        cJSON_DeleteItemFromObjectCaseSensitive(object, "project");
-        cJSON_DeleteItemFromObjectCaseSensitive(object, "created");
-        dj_json_add_optional(object, "project", passing.project);
-        dj_json_add_time(object, "created", passing.time);
-    }
-}
-
-static dj_status add_report(search *s, int64_t report, dj_error *error) {
-    if (!take(s)) {
-        return DJ_OK;
-    }
-    cJSON *object = dj_json_add_object(s->results, NULL);
-    DJ_TRY(dj_kb_add_report_summary(s->kb, report, object, error));
-    tell_of_passing_occurrence(s, report, object);
-    dj_arena scratch = {0};
-    dj_document_text text;
-    dj_status status = dj_store_document_text(s->kb->store, report, &scratch, &text, error);
-    if (status == DJ_OK) {
-        dj_json_add_str(object, "snippet", dj_snippet(&scratch, &s->query, &text));
-        status = dj_arena_check(&scratch, error);
-    }
-    dj_arena_free(&scratch);
-    return status;
-}
-
-static dj_status add_exact(search *s, dj_error *error) {
-    size_t total = 0;
-    dj_ids reports = dj_lookup_search(s->kb->store, s->query.expression, s->filter, page_end(s), &s->arena, &total);
-    for (size_t i = 0; i < reports.count; i++) {
-        DJ_TRY(add_report(s, reports.items[i], error));
-    }
-    s->passed = total;
-    return DJ_OK;
-}
-
-/* A pasted message holds paths and line numbers that no other machine printed. */
-static dj_status add_similar(search *s, dj_error *error) {
-    dj_related_list related = {0};
-    dj_document_text pasted = {.causes = s->text, .body = s->text};
-    DJ_TRY(dj_find_related_within(s->kb, &pasted, s->filter, PASTED_RESULTS, &s->arena, &related, error));
-    for (size_t i = 0; i < related.count; i++) {
-        DJ_TRY(add_report(s, related.items[i].report, error));
-    }
-    return DJ_OK;
-}
-
-static dj_status add_builtin(search *s, dj_error *error) {
-    cJSON *entries = cJSON_CreateArray();
-    dj_status status =
-        entries ? dj_builtin_search(s->kb->builtin, s->text, s->filter, entries, error) : DJ_FAIL_MEMORY(error);
-    DJ_TRY(dj_json_finish(entries, status, &entries, error));
-    for (cJSON *entry; (entry = cJSON_DetachItemFromArray(entries, 0));) {
-        if (take(s)) {
-            dj_json_add(s->results, NULL, entry);
-        } else {
-            cJSON_Delete(entry);
+static dj_status search_all(dj_kb *kb, dj_search_request request, dj_page page, dj_arena *arena,
+                            dj_search_results *results, dj_error *error) {
+    dj_source_list sources;
+    DJ_TRY(dj_sources_in_use(kb, arena, &sources, error));
+    for (size_t i = 0; i < sources.count && request.query.expression.len; i++) {
+        dj_search_results before = *results;
+        request.skip = page.offset > before.total ? page.offset - before.total : 0;
+        request.room = page.limit - before.page.count;
+        dj_status status = search_source(sources.items[i], &request, arena, results, error);
+        if (status != DJ_OK && !dj_source_leave_out(kb, sources.items[i], status, error)) {
+            return status;
         }
+        *results = status == DJ_OK ? *results : before;
     }
-    cJSON_Delete(entries);
-    return DJ_OK;
-}
-
-static dj_status add_results(search *s, dj_str words, dj_error *error) {
-    /* Stored text is redacted, so a path in a home folder only matches once it is redacted too. */
-    s->text = dj_redact(&s->arena, dj_str_clip(words, TEXT_LIMIT));
-    s->query = dj_search_query_parse(&s->arena, s->text);
-    if (!s->query.expression.len) {
-        return DJ_OK;
-    }
-    DJ_TRY(add_exact(s, error));
-    if (s->passed == 0 && s->query.words.count >= PASTED_WORDS) {
-        DJ_TRY(add_similar(s, error));
-    }
-    return s->kb->options.no_builtin ? DJ_OK : add_builtin(s, error);
+    return dj_arena_check(arena, error);
 }
 
 dj_status dj_kb_search(dj_kb *kb, dj_str words, const dj_filter *filter, dj_page page, cJSON **result,
                        dj_error *error) {
-    *result = NULL;
-    DJ_TRY(dj_kb_begin_read(kb, error));
     page.limit = page.limit == 0 ? DEFAULT_LIMIT : page.limit < PAGE_LIMIT ? page.limit : PAGE_LIMIT;
     page.offset = page.offset < PAGE_LIMIT ? page.offset : PAGE_LIMIT;
+    dj_arena arena = {0};
+    /* Stored text is redacted, so a path in a home folder only matches once it is redacted too. */
+    dj_search_request request = {.text = dj_redact(&arena, dj_str_clip(words, TEXT_LIMIT)), .filter = filter};
+    request.query = dj_search_query_parse(&arena, request.text);
+    dj_search_results results = {0};
+    dj_status status = search_all(kb, request, page, &arena, &results, error);
     cJSON *document = cJSON_CreateObject();
-    search s = {.kb = kb, .filter = filter, .page = page};
-    s.results = dj_json_add_array(document, "results");
-    dj_status status = add_results(&s, words, error);
-    dj_json_add_bool(document, "more", s.passed > page_end(&s));
-    dj_json_add_int(document, "total", (int64_t)s.passed);
-    return dj_json_finish(document, dj_kb_end(kb, status, &s.arena, error), result, error);
+    cJSON *rows = dj_json_add_array(document, "results");
+    for (size_t i = 0; i < results.page.count; i++) {
+        cJSON *row = dj_json_add_object(rows, NULL);
+        dj_add_heading(row, &results.page.items[i].heading);
+        dj_json_add_str(row, "snippet", results.page.items[i].snippet);
+    }
+    dj_json_add_bool(document, "more", results.total > page.offset + page.limit);
+    dj_json_add_int(document, "total", (int64_t)results.total);
+    dj_arena_free(&arena);
+    return dj_json_finish(document, status, result, error);
 }

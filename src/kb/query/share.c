@@ -9,9 +9,7 @@
 
 #include "diagnose/environment.h"
 #include "kb/derive/scrub.h"
-#include "model/names.h"
-#include "store/failures.h"
-#include "store/reports.h"
+#include "kb/query/share_key.h"
 #include "text/lines.h"
 
 enum {
@@ -33,43 +31,54 @@ typedef struct {
 } link_line;
 
 typedef struct {
-    dj_matching *match;
+    dj_question *question;
     dj_match_options options;
     dj_str key;
-    dj_buf wanted; /* the gist of the whole log's answer */
+    dj_buf wanted; /* the summary of the whole log's answer */
     DJ_LIST(link_line) lines;
     size_t shown_bytes;
     size_t trials;
     bool unpasted; /* a few lines of a log look like a paste, whose repairs may change them */
 } sharing;
 
-static void add_fields(dj_buf *gist, const cJSON *object, const char *const *keys) {
-    for (; *keys; keys++) {
-        if (dj_json_get(object, *keys)) {
-            dj_buf_puts(gist, *keys);
-            dj_json_print(gist, dj_json_get(object, *keys));
-        }
+static void write_cause(dj_buf *summary, const dj_cause *cause, const dj_cause_answer *answer) {
+    dj_buf_printf(summary, "%" PRId64 " %d %d %" PRIx64 "\n", cause->line, cause->independent, answer->known,
+                  cause->fingerprint);
+    dj_str texts[] = {cause->text, cause->file, cause->target, answer->failure};
+    for (size_t i = 0; i < DJ_COUNT(texts); i++) {
+        dj_buf_add_line(summary, texts[i]);
     }
 }
 
-/* What must not differ. Scores and the lesser leads may, as they turn on every word of a log. */
-static void write_gist(dj_buf *gist, const cJSON *answer) {
-    dj_str verdict = dj_json_str(answer, "verdict");
-    add_fields(gist, answer, (const char *[]){"verdict", "retryable", "hint", NULL});
-    dj_buf_puts(gist,
-                dj_json_int(answer, "unlisted") ? "unlisted" : ""); /* to give the count could take the whole log */
-    DJ_JSON_EACH(cause, dj_json_get(answer, "causes")) {
-        add_fields(
-            gist, cause,
-            (const char *[]){"line", "text", "file", "target", "independent", "fingerprint", "known", "failure", NULL});
+static void write_same_match(dj_buf *summary, const dj_match *match) {
+    dj_buf_printf(summary, "%s %zu\n", match->id.ptr, match->cause);
+    for (size_t i = 0; i < match->differences.count; i++) {
+        dj_buf_add_line(summary, match->differences.items[i]);
     }
-    const cJSON *matches = dj_json_get(answer, "matches");
-    if (dj_str_is(verdict, "related")) {
-        add_fields(gist, dj_json_first(matches), (const char *[]){"id", NULL});
+    for (size_t i = 0; i < match->fixes.count; i++) {
+        const dj_shown_fix *shown = &match->fixes.items[i];
+        dj_buf_printf(summary, "%" PRId64 " %d\n", shown->fix.id, (int)shown->fix.standing);
+        dj_buf_add_line(summary, shown->fix.text);
+        dj_buf_add_line(summary, shown->when);
     }
-    DJ_JSON_EACH(found, matches) {
-        if (dj_str_is(dj_json_str(found, "relation"), "same")) {
-            add_fields(gist, found, (const char *[]){"id", "cause", "differs", "fixes", NULL});
+}
+
+/* Writes what a link must not change. Scores and the lesser related reports may, as they turn on every word of a log.
+ */
+static void write_summary(dj_buf *summary, const dj_answer *answer) {
+    const dj_diagnosis *diagnosis = &answer->question.log.diagnosis;
+    /* Not the count of unlisted causes, which could take the whole log to reach. */
+    dj_buf_printf(summary, "%s %d %d\n", answer->verdict, answer->retryable, diagnosis->unlisted > 0);
+    dj_buf_add_line(summary, diagnosis->hint);
+    for (size_t i = 0; i < diagnosis->causes.count; i++) {
+        write_cause(summary, &diagnosis->causes.items[i], &answer->causes[i]);
+    }
+    for (size_t i = 0; i < answer->matches.count; i++) {
+        const dj_match *match = &answer->matches.items[i];
+        if (match->cause != DJ_ABSENT) {
+            write_same_match(summary, match);
+        } else if (i == 0 && strcmp(answer->verdict, "related") == 0) {
+            dj_buf_add_line(summary, match->id);
         }
     }
 }
@@ -84,7 +93,7 @@ static int by_place(const void *a, const void *b) {
 }
 
 static void add_line(sharing *share, int64_t number, dj_str text) {
-    DJ_PUSH(&share->match->arena, &share->lines,
+    DJ_PUSH(&share->question->arena, &share->lines,
             (link_line){.number = number, .order = share->lines.count, .text = text, .need = UNLIKELY});
 }
 
@@ -99,14 +108,14 @@ static bool has_line(const sharing *share, int64_t number) {
 
 /* The excerpt's lines, and those outside it that a known failure's pattern matched. */
 static void gather_lines(sharing *share) {
-    dj_matching *match = share->match;
-    dj_marked_text excerpt = {.rest = match->log.diagnosis.excerpt};
+    dj_question *question = share->question;
+    dj_marked_text excerpt = {.rest = question->log.diagnosis.excerpt};
     for (dj_str line; dj_marked_text_next(&excerpt, &line);) {
         add_line(share, excerpt.number, line);
     }
-    for (size_t i = 0; i < match->hits.count; i++) {
-        const dj_pattern_hit *hit = &match->hits.items[i];
-        dj_str rest = dj_scrub_text(&match->arena, hit->text);
+    for (size_t i = 0; i < question->hits.count; i++) {
+        const dj_pattern_hit *hit = &question->hits.items[i];
+        dj_str rest = dj_scrub_text(&question->arena, hit->text);
         int64_t number = hit->line;
         for (dj_str line; dj_str_next_line(&rest, &line); number = rest.len ? number + 1 : number) {
             number = rest.len ? number : hit->last_line;
@@ -133,7 +142,7 @@ static void raise_need(sharing *share, int64_t first, int64_t last, need level, 
 
 /* The first short line that names each of the log's versions, so that "what differs" stays true as reports come. */
 static void show_versions(sharing *share) {
-    const dj_pairs *whole = &share->match->environment;
+    const dj_pairs *whole = &share->question->environment;
     dj_arena scratch = {0};
     dj_pairs named = {0};
     for (size_t i = 0; i < share->lines.count && named.count < whole->count; i++) {
@@ -148,12 +157,12 @@ static void show_versions(sharing *share) {
             named.count = before;
         }
     }
-    share->match->arena.failed |= scratch.failed;
+    share->question->arena.failed |= scratch.failed;
     dj_arena_free(&scratch);
 }
 
 static void weigh_lines(sharing *share) {
-    const dj_diagnosis *diagnosis = &share->match->log.diagnosis;
+    const dj_diagnosis *diagnosis = &share->question->log.diagnosis;
     const dj_cause *causes = diagnosis->causes.items;
     for (size_t i = 0; i < diagnosis->causes.count; i++) {
         raise_need(share, causes[i].first_line - NEAR_LINES, causes[i].last_line + NEAR_LINES, LIKELY, SIZE_MAX);
@@ -168,8 +177,8 @@ static void weigh_lines(sharing *share) {
         int64_t number = diagnosis->passed_over.items[i].line;
         raise_need(share, number, number, diagnosis->outcome == DJ_OUTCOME_WRAPPERS ? SHOWN : LIKELY, SIZE_MAX);
     }
-    for (size_t i = 0; i < share->match->hits.count; i++) {
-        const dj_pattern_hit *hit = &share->match->hits.items[i];
+    for (size_t i = 0; i < share->question->hits.count; i++) {
+        const dj_pattern_hit *hit = &share->question->hits.items[i];
         raise_need(share, hit->line, hit->last_line, LIKELY, SIZE_MAX);
     }
     show_versions(share);
@@ -212,23 +221,25 @@ static dj_buf write_lines(const sharing *share, size_t from, size_t to) {
 
 /* Matches what write_lines gives, as the link's reader will: with no baseline. */
 static dj_status try_without(sharing *share, size_t from, size_t to, bool *holds, dj_error *error) {
-    dj_kb *kb = share->match->kb;
+    dj_kb *kb = share->question->kb;
     dj_buf text = write_lines(share, from, to);
     dj_memory_reader bytes = dj_memory_reader_of(dj_buf_str(&text));
     dj_input input = {.name = DJ_STR("the link"), .bytes = &bytes.reader, .key = share->key};
     dj_baseline *baseline = kb->baseline;
-    cJSON *answer = NULL;
-    dj_buf gist = {0};
+    dj_answer answer = {0};
+    dj_buf summary = {0};
     kb->baseline = NULL;
     dj_status status = dj_buf_check(&text, error);
-    status = status == DJ_OK ? dj_kb_match(kb, &input, &share->options, &answer, error) : status;
+    status = status == DJ_OK ? dj_answer_log(kb, &input, &share->options, &answer, error) : status;
     kb->baseline = baseline;
-    write_gist(&gist, answer);
-    *holds = status == DJ_OK && dj_str_equal(dj_buf_str(&gist), dj_buf_str(&share->wanted));
-    status = status == DJ_OK ? dj_buf_check(&gist, error) : status;
+    if (status == DJ_OK) {
+        write_summary(&summary, &answer);
+    }
+    *holds = status == DJ_OK && dj_str_equal(dj_buf_str(&summary), dj_buf_str(&share->wanted));
+    status = status == DJ_OK ? dj_buf_check(&summary, error) : status;
     share->trials++;
-    cJSON_Delete(answer);
-    dj_buf_free(&gist);
+    dj_answer_free(&answer);
+    dj_buf_free(&summary);
     dj_buf_free(&text);
     return status == DJ_INVALID ? DJ_OK : status; /* a few lines may look like a binary file */
 }
@@ -280,61 +291,20 @@ static dj_status choose_lines(sharing *share, bool *exact, dj_error *error) {
     return DJ_OK;
 }
 
-static dj_status name_stored_log(sharing *share, dj_error *error) {
-    dj_matching *match = share->match;
-    DJ_TRY(dj_kb_begin_read(match->kb, error));
-    dj_issue_name name = {.key = dj_str_of(match->log.key)};
-    int64_t report = dj_store_find_report(match->kb->store, DJ_REPORT_LOG, name);
-    share->key = report ? dj_arena_printf(&match->arena, "%c%" PRId64, DJ_ID_REPORT, report) : DJ_STR("");
-    return dj_kb_end(match->kb, dj_arena_check(&match->arena, error), NULL, error);
-}
-
-dj_status dj_share_add(dj_matching *match, const dj_match_options *options, cJSON *document, dj_error *error) {
-    sharing share = {.match = match, .options = *options};
-    share.options.share = false;
+dj_status dj_make_link(dj_answer *answer, const dj_match_options *options, dj_link *link, dj_error *error) {
+    dj_question *question = &answer->question;
+    sharing share = {.question = question, .options = *options};
+    *link = (dj_link){0};
     gather_lines(&share);
     weigh_lines(&share);
-    write_gist(&share.wanted, document);
-    bool exact = false;
+    write_summary(&share.wanted, answer);
     dj_status status = dj_buf_check(&share.wanted, error);
-    status = status == DJ_OK ? name_stored_log(&share, error) : status;
-    status = status == DJ_OK ? choose_lines(&share, &exact, error) : status;
+    status = status == DJ_OK ? dj_make_share_key(question, &share.key, error) : status;
+    status = status == DJ_OK ? choose_lines(&share, &link->exact, error) : status;
     dj_buf_free(&share.wanted);
     DJ_TRY(status);
     dj_buf text = write_lines(&share, 0, 0);
-    cJSON *object = dj_json_add_object(document, "share");
-    dj_json_add_str(object, "text", dj_arena_take(&match->arena, &text));
-    dj_json_add_optional(object, "key", share.key);
-    dj_json_add_bool(object, "exact", exact);
-    return dj_arena_check(&match->arena, error);
-}
-
-static bool has_causes(const dj_stored_causes *stored, const dj_diagnosis *diagnosis) {
-    bool has_all = true;
-    for (size_t i = 0; i < diagnosis->causes.count; i++) {
-        bool found = !diagnosis->causes.items[i].independent;
-        for (size_t k = 0; k < stored->count; k++) {
-            found |= stored->items[k].fingerprint == diagnosis->causes.items[i].fingerprint;
-        }
-        has_all &= found;
-    }
-    return has_all;
-}
-
-dj_status dj_share_adopt_key(dj_matching *match, dj_str key, dj_error *error) {
-    dj_kb *kb = match->kb;
-    int64_t report = dj_id_parse(DJ_ID_REPORT, key);
-    if (!report) {
-        return DJ_OK;
-    }
-    DJ_TRY(dj_kb_begin_read(kb, error));
-    dj_report header = {0};
-    dj_stored_causes causes = dj_store_causes(kb->store, report, &match->arena);
-    if (dj_store_has_report(kb->store, report) && has_causes(&causes, &match->log.diagnosis)) {
-        dj_store_load_header(kb->store, report, &match->arena, &header);
-    }
-    if (header.type == DJ_REPORT_LOG && header.name.key.len == DJ_LOG_KEY_LENGTH) {
-        memcpy(match->log.key, header.name.key.ptr, DJ_LOG_KEY_LENGTH);
-    }
-    return dj_kb_end(kb, dj_arena_check(&match->arena, error), NULL, error);
+    link->text = dj_arena_take(&question->arena, &text);
+    link->key = share.key;
+    return dj_arena_check(&question->arena, error);
 }

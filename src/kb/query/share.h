@@ -2,15 +2,15 @@
 #ifndef DJ_KB_QUERY_SHARE_H
 #define DJ_KB_QUERY_SHARE_H
 
-#include "kb/query/matching.h"
+#include "kb/query/answer.h"
 
-/* Adds `share` to the finished answer: a few redacted lines that were checked to give that answer too. */
-dj_status dj_share_add(dj_matching *match, const dj_match_options *options, cJSON *document, dj_error *error);
+typedef struct {
+    dj_str text;
+    dj_str key;
+    bool exact; /* the text and the key give the whole log's answer */
+} dj_link;
 
-/*
- * A link names a stored log by its id, since the hash of a short log would let a reader guess its secrets. If `key` is
- * such an id, and that log has all the causes of this one, this one takes its identity.
- */
-dj_status dj_share_adopt_key(dj_matching *match, dj_str key, dj_error *error);
+/* The link lives in the answer's arena. */
+dj_status dj_make_link(dj_answer *answer, const dj_match_options *options, dj_link *link, dj_error *error);
 
 #endif

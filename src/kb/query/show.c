@@ -12,25 +12,25 @@
 
 enum { LONGEST_HISTORY = 50 };
 
-static void add_history(cJSON *document, const dj_occurrences *occurrences, bool with_reports) {
+static void add_history(const dj_kb *kb, cJSON *document, const dj_occurrences *occurrences, bool with_reports) {
     cJSON *history = dj_json_add_array(document, "history");
     for (size_t i = 0; i < occurrences->count; i++) {
         cJSON *object = dj_json_add_object(history, NULL);
-        dj_json_add_id(object, "report", DJ_ID_REPORT, with_reports ? occurrences->items[i].report : 0);
+        dj_add_stored_id(kb, object, "report", DJ_ID_REPORT, with_reports ? occurrences->items[i].report : 0);
         dj_json_add_occurrence(object, &occurrences->items[i].where);
     }
 }
 
 /* Leaves out old ids that no report came with, as there is nothing to take apart. */
 static void add_merged(dj_kb *kb, int64_t failure, cJSON *document, dj_arena *arena) {
-    dj_merge_parts homes = dj_store_merge_parts(kb->store, failure, arena);
+    dj_merge_parts parts = dj_store_merge_parts(kb->store, failure, arena);
     cJSON *merged = NULL;
-    for (size_t i = 0; i < homes.count; i++) {
-        if (homes.items[i].joined && homes.items[i].causes) {
+    for (size_t i = 0; i < parts.count; i++) {
+        if (parts.items[i].joined && parts.items[i].causes) {
             merged = merged ? merged : dj_json_add_array(document, "merged");
             cJSON *object = dj_json_add_object(merged, NULL);
-            dj_json_add_id(object, "id", DJ_ID_FAILURE, homes.items[i].id);
-            dj_json_add_str(object, "text", dj_store_merge_part_text(kb->store, failure, homes.items[i].id, arena));
+            dj_add_stored_id(kb, object, "id", DJ_ID_FAILURE, parts.items[i].id);
+            dj_json_add_str(object, "text", dj_store_merge_part_text(kb->store, failure, parts.items[i].id, arena));
         }
     }
 }
@@ -38,6 +38,7 @@ static void add_merged(dj_kb *kb, int64_t failure, cJSON *document, dj_arena *ar
 dj_status dj_show_failure(dj_kb *kb, int64_t failure, dj_page page, cJSON *document, dj_arena *arena, dj_error *error) {
     dj_json_add_text(document, "type", "failure");
     dj_add_failure_summary(kb, failure, document, arena);
+    dj_json_add_optional(document, "pack", kb->pack_name);
     size_t limit = dj_page_limit(page);
     dj_ids reports = dj_store_failure_reports(kb->store, failure, DJ_STR(""), limit + 1, page.offset, arena);
     cJSON *array = dj_json_add_array(document, "reports");
@@ -57,7 +58,7 @@ dj_status dj_show_failure(dj_kb *kb, int64_t failure, dj_page page, cJSON *docum
     dj_fixes fixes = dj_fix_pool_ranked(&pool);
     dj_add_fixes(kb, document, &fixes);
     dj_occurrences occurrences = dj_store_failure_occurrences(kb->store, failure, LONGEST_HISTORY, arena);
-    add_history(document, &occurrences, true);
+    add_history(kb, document, &occurrences, true);
     return DJ_OK;
 }
 
@@ -89,7 +90,7 @@ static dj_status show_report(dj_kb *kb, dj_str id, cJSON *document, dj_arena *ar
     DJ_TRY(dj_find_report(kb, id, &number, error));
     dj_store_load_report(kb->store, number, arena, &report);
     dj_json_add_text(document, "type", "report");
-    dj_add_header(document, number, &report);
+    DJ_TRY(dj_kb_add_report_summary(kb, number, document, error));
     add_text(document, &report);
     dj_stored_causes causes = dj_store_causes(kb->store, number, arena);
     cJSON *array = dj_json_add_array(document, "causes");
@@ -97,7 +98,7 @@ static dj_status show_report(dj_kb *kb, dj_str id, cJSON *document, dj_arena *ar
         cJSON *object = dj_json_add_object(array, NULL);
         dj_json_add_int(object, "line", causes.items[i].place.line);
         dj_add_stored_cause(object, &causes.items[i]);
-        dj_json_add_id(object, "failure", DJ_ID_FAILURE, causes.items[i].place.failure);
+        dj_add_stored_id(kb, object, "failure", DJ_ID_FAILURE, causes.items[i].place.failure);
         dj_json_add_bool(object, "has_fix", dj_failure_has_fix(kb, causes.items[i].place.failure, arena));
     }
     dj_fix_pool pool = {kb, .arena = arena};
@@ -105,7 +106,7 @@ static dj_status show_report(dj_kb *kb, dj_str id, cJSON *document, dj_arena *ar
     dj_fixes fixes = dj_fix_pool_ranked(&pool);
     dj_add_fixes(kb, document, &fixes);
     dj_occurrences occurrences = dj_store_report_occurrences(kb->store, number, LONGEST_HISTORY, arena);
-    add_history(document, &occurrences, false);
+    add_history(kb, document, &occurrences, false);
     return DJ_OK;
 }
 
@@ -114,11 +115,7 @@ void dj_show_fix(dj_kb *kb, const dj_fix *fix, cJSON *document) {
     dj_add_fix(kb, document, fix);
 }
 
-static dj_status show(dj_kb *kb, dj_str id, dj_page page, cJSON *document, dj_arena *arena, dj_error *error) {
-    if (dj_str_starts(id, DJ_BUILTIN_PREFIX)) {
-        dj_str entry = dj_str_from(id, strlen(DJ_BUILTIN_PREFIX));
-        return dj_builtin_show(kb->builtin, dj_str_slice(entry, 0, dj_str_find_char(entry, '#')), document, error);
-    }
+dj_status dj_show_stored(dj_kb *kb, dj_str id, dj_page page, cJSON *document, dj_arena *arena, dj_error *error) {
     if (dj_id_parse(DJ_ID_REPORT, id)) {
         return show_report(kb, id, document, arena, error);
     }
@@ -130,18 +127,9 @@ static dj_status show(dj_kb *kb, dj_str id, dj_page page, cJSON *document, dj_ar
     }
     if (!dj_id_parse(DJ_ID_FAILURE, id)) {
         return DJ_FAIL(error, DJ_INVALID, "'%.*s' is not an id such as F12, R40, X7 or builtin:NAME",
-                       DJ_FMT(dj_str_clip(id, 200)));
+                       DJ_FMT(dj_str_clip(id, DJ_LONGEST_QUOTED_ID)));
     }
     int64_t failure = 0;
     DJ_TRY(dj_find_failure(kb, id, &failure, error));
     return dj_show_failure(kb, failure, page, document, arena, error);
-}
-
-dj_status dj_kb_show(dj_kb *kb, dj_str id, dj_page page, cJSON **result, dj_error *error) {
-    *result = NULL;
-    DJ_TRY(dj_kb_begin_read(kb, error));
-    dj_arena arena = {0};
-    cJSON *document = cJSON_CreateObject();
-    dj_status status = show(kb, id, page, document, &arena, error);
-    return dj_json_finish(document, dj_kb_end(kb, status, &arena, error), result, error);
 }

@@ -36,7 +36,7 @@ static void add_axis(cJSON *object, trend_axis axis) {
 
 static void add_row(dj_kb *kb, cJSON *object, const dj_tally *tally, const dj_filter *filter, trend_axis axis,
                     dj_arena *arena) {
-    dj_json_add_id(object, "id", DJ_ID_FAILURE, tally->failure);
+    dj_add_stored_id(kb, object, "id", DJ_ID_FAILURE, tally->failure);
     dj_stored_causes causes = dj_store_causes(kb->store, dj_store_first_report(kb->store, tally->failure), arena);
     size_t cause = dj_cause_in_failure(&causes, tally->failure);
     dj_stored_cause gone = {.text = DJ_STR("(its reports were edited or forgotten)"), .kind = DJ_STR("error")};
