@@ -1,0 +1,161 @@
+/* Makes an entry for a repository's .dejafail/known from a log and a fix. */
+#include "kb/derive/reproduce.h"
+#include "kb/derive/scrub.h"
+#include "kb/query/answer.h"
+#include "kb/query/entry_source.h"
+#include "kb/query/sources.h"
+#include "known/entry_check.h"
+#include "model/names.h"
+#include "text/local_paths.h"
+#include "text/redact.h"
+
+enum { MOST_CONTEXT = 16, LONGEST_TITLE = 120, LONGEST_MADE_ID = 60, LONGEST_FIX = 64 << 10 };
+
+static dj_str with_context(const dj_cause *cause, int64_t lines, dj_arena *arena) {
+    dj_buf text = {0};
+    for (size_t i = 0; i < cause->context.count; i++) {
+        const dj_numbered_line *line = &cause->context.items[i];
+        if (line->number >= cause->first_line - lines && line->number <= cause->last_line + lines) {
+            dj_buf_add_line(&text, line->text);
+        }
+    }
+    return dj_str_trim_end(dj_arena_take(arena, &text));
+}
+
+/* The shortest text that gives the same cause: its message, else that with more and more of the lines around it. */
+static dj_status find_example(dj_kb *kb, const dj_cause *cause, dj_arena *arena, dj_str *example, dj_error *error) {
+    bool found = false;
+    for (int64_t lines = 0; lines <= MOST_CONTEXT && !found; lines = lines ? 2 * lines : 1) {
+        dj_str text = lines ? with_context(cause, lines, arena) : cause->text;
+        dj_str forms[] = {dj_without_local_folders(arena, text), text};
+        for (size_t i = 0; i < DJ_COUNT(forms) && !found; i++) {
+            *example = forms[i];
+            DJ_TRY(dj_reproduces_cause(kb, *example, cause->fingerprint, &found, error));
+        }
+    }
+    DJ_TRY(dj_arena_check(arena, error));
+    return found ? DJ_OK
+                 : DJ_FAIL(error, DJ_INVALID,
+                           "the cause on line %lld is %s. Write the entry by hand, with a literal or a pattern",
+                           (long long)cause->line,
+                           cause->vague ? "too common a message to tell one failure from another"
+                                        : "not recognised from its own lines alone");
+}
+
+/* "Missing header: zlib.h", or the message's first line if the cause has no subject. */
+static dj_str title_of(const dj_cause *cause, dj_arena *arena) {
+    dj_str title = cause->subject.len
+                       ? dj_arena_printf(arena, "%.*s: %.*s", DJ_FMT(cause->noun), DJ_FMT(cause->subject))
+                       : dj_str_trim(cause->text);
+    title = dj_without_local_folders(arena, dj_str_slice(title, 0, dj_str_find_char(title, '\n')));
+    if (cause->subject.len && title.len && dj_is_lower(title.ptr[0])) {
+        title = dj_arena_printf(arena, "%c%.*s", title.ptr[0] - ('a' - 'A'), DJ_FMT(dj_str_from(title, 1)));
+    }
+    return dj_str_clip(title, LONGEST_TITLE);
+}
+
+/* "missing-header-zlib-h" for "Missing header: zlib.h". */
+static dj_str id_for(dj_str title, dj_arena *arena) {
+    dj_buf id = {0};
+    for (dj_str word; dj_catalog_next_word(&title, &word) && id.len + word.len < LONGEST_MADE_ID;) {
+        dj_buf_puts(&id, id.len ? "-" : "");
+        for (size_t i = 0; i < word.len; i++) {
+            dj_buf_putc(&id, dj_to_lower(word.ptr[i]));
+        }
+    }
+    return dj_str_or(dj_arena_take(arena, &id), DJ_STR("failure"));
+}
+
+/* An id that was made up gets a number if it is taken. */
+static dj_status choose_id(dj_kb *kb, dj_str given, dj_str title, dj_arena *arena, dj_str *id, dj_error *error) {
+    dj_source *repository = NULL;
+    DJ_TRY(dj_repository_source(kb, &repository, error));
+    dj_str stem = given.len ? given : id_for(title, arena);
+    if (!dj_entry_is_id(stem)) {
+        return DJ_FAIL(error, DJ_INVALID, "an id is lower-case words joined by hyphens, such as stale-cache");
+    }
+    *id = stem;
+    for (int number = 2; repository && dj_catalog_find(&((dj_entry_source *)repository)->catalog, *id); number++) {
+        if (given.len) {
+            return DJ_FAIL(error, DJ_INVALID,
+                           "there is an entry " DJ_REPOSITORY_PREFIX "%.*s already; edit its file, or give another id",
+                           DJ_FMT(given));
+        }
+        *id = dj_arena_printf(arena, "%.*s-%d", DJ_FMT(stem), number);
+    }
+    return dj_arena_check(arena, error);
+}
+
+/* Lists the repository's entries that already know the cause, and refuses a fix that one of them has. */
+static dj_status add_overlaps(const dj_answer *answer, size_t cause, dj_str fix, cJSON *document, dj_error *error) {
+    cJSON *overlaps = dj_json_add_array(document, "also_matched_by");
+    for (size_t i = 0; i < answer->matches.count; i++) {
+        const dj_match *match = &answer->matches.items[i];
+        if (match->cause != cause || !dj_str_is(match->source->id_prefix, DJ_REPOSITORY_PREFIX)) {
+            continue;
+        }
+        dj_json_add_str(overlaps, NULL, match->id);
+        for (size_t k = 0; k < match->fixes.count; k++) {
+            if (dj_str_equal(match->fixes.items[k].fix.text, fix)) {
+                return DJ_FAIL(error, DJ_INVALID, "%.*s already gives this fix for this failure", DJ_FMT(match->id));
+            }
+        }
+    }
+    return DJ_OK;
+}
+
+static dj_status check_request(const dj_diagnosis *diagnosis, const dj_new_fix *fix, dj_error *error) {
+    if (fix->text.len > LONGEST_FIX) {
+        return DJ_FAIL(error, DJ_TOO_LARGE, "the fix's text is longer than the limit of %d KiB", LONGEST_FIX >> 10);
+    }
+    if (!diagnosis->causes.count) {
+        return DJ_FAIL(error, DJ_INVALID,
+                       "no cause was found in it. Write the entry by hand, with a literal or a pattern");
+    }
+    if (fix->cause >= diagnosis->causes.count || !diagnosis->causes.items[fix->cause].independent) {
+        return DJ_FAIL(error, DJ_INVALID, "it has no cause number %zu; `dejafail explain` numbers them",
+                       fix->cause + 1);
+    }
+    return DJ_OK;
+}
+
+static dj_status draft(dj_answer *answer, const dj_new_entry *wanted, cJSON *document, dj_error *error) {
+    dj_kb *kb = answer->question.kb;
+    dj_arena *arena = &answer->question.arena;
+    DJ_TRY(check_request(&answer->question.log.diagnosis, &wanted->fix, error));
+    const dj_cause *cause = &answer->question.log.diagnosis.causes.items[wanted->fix.cause];
+    dj_str text = dj_scrub_text(arena, wanted->fix.text);
+    dj_str title = wanted->title.len ? dj_scrub_text(arena, wanted->title) : title_of(cause, arena);
+    dj_str id = {0};
+    dj_str example = {0};
+    DJ_TRY(add_overlaps(answer, wanted->fix.cause, text, document, error));
+    DJ_TRY(find_example(kb, cause, arena, &example, error));
+    DJ_TRY(choose_id(kb, wanted->id, title, arena, &id, error));
+
+    cJSON *entry = dj_json_add_object(document, "entry");
+    dj_json_add_str(entry, "id", id);
+    dj_json_add_str(entry, "title", title);
+    dj_json_add_bool(dj_json_add_object(dj_json_add_array(entry, "match"), NULL), "same_as_example", true);
+    cJSON *fix = dj_json_add_object(dj_json_add_array(entry, "fixes"), NULL);
+    dj_json_add_str(fix, "text", text);
+    dj_json_add_text(fix, "standing", dj_standing_names[wanted->fix.standing]);
+    dj_json_add_optional(fix, "evidence", dj_scrub_text(arena, wanted->fix.url));
+    dj_json_add_str(dj_json_add_array(entry, "examples"), NULL, example);
+    if (!dj_str_equal(dj_redact(arena, wanted->fix.text), wanted->fix.text)) {
+        dj_json_add_bool(document, "redacted", true);
+    }
+    return dj_arena_check(arena, error);
+}
+
+dj_status dj_kb_draft_entry(dj_kb *kb, const dj_input *log, const dj_new_entry *entry, cJSON **result,
+                            dj_error *error) {
+    dj_answer answer;
+    cJSON *document = cJSON_CreateObject();
+    dj_status status =
+        dj_answer_log(kb, log, &(dj_match_options){.context = MOST_CONTEXT, .limit = SIZE_MAX}, &answer, error);
+    if (status == DJ_OK && (status = draft(&answer, entry, document, error)) != DJ_OK) {
+        dj_error_prefix(error, "%.*s", DJ_FMT(log->name));
+    }
+    dj_answer_free(&answer);
+    return dj_json_finish(document, status, result, error);
+}
