@@ -25,6 +25,10 @@ dj_status dj_backend_open(dj_cli *cli, dj_cli_access access, dj_error *error) {
         return DJ_FAIL(error, DJ_INVALID,
                        "a server uses its own rules: leave out --rules, or name a database with --db");
     }
+    if (dj_cli_has(cli, "pack")) {
+        return DJ_FAIL(error, DJ_INVALID,
+                       "a server uses its own packs: leave out --pack, or name a database with --db");
+    }
     dj_remote_options options = {
         .url = address.ptr,
         .token = dj_os_variable("DEJAFAIL_TOKEN").ptr,

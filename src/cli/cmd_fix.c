@@ -1,27 +1,7 @@
 /* The fix commands, and known add. */
 #include "cli/backend.h"
+#include "cli/fix_text.h"
 #include "model/names.h"
-
-enum { LONGEST_TEXT = 1 << 20 };
-
-/* Sets "text" to the operands from `first` on, or to standard input if they are just "-". */
-static dj_status read_text(dj_cli *cli, size_t first, dj_error *error) {
-    dj_str text;
-    DJ_TRY(dj_cli_words(cli, first, &text, error));
-    if (dj_str_is(text, "-")) {
-        DJ_TRY(dj_cli_read_file(cli, text, LONGEST_TEXT, &text, error));
-    }
-    text = dj_str_trim(text);
-    dj_cli_set(cli, "text", text);
-    return text.len ? dj_arena_check(&cli->arena, error)
-                    : DJ_FAIL(error, DJ_INVALID, "the fix is empty: say what to do");
-}
-
-/* The command line's default standing is not the API's, so it is always set. */
-static dj_status read_fix(dj_cli *cli, size_t first, dj_error *error) {
-    dj_cli_set(cli, "standing", dj_str_or(dj_cli_text(cli, "standing"), DJ_STR("confirmed")));
-    return read_text(cli, first, error);
-}
 
 /* A log that is called F12 can be named as ./F12. */
 static bool is_id(dj_str word) {
@@ -57,10 +37,7 @@ static dj_status add(dj_cli *cli, dj_error *error) {
                        "%s cannot be changed. Name your log instead of %s, and your fix will rank above the ones there",
                        source, target.ptr);
     }
-    if (dj_str_is(target, "-") && dj_str_is(cli->operands.items[1], "-")) {
-        return DJ_FAIL(error, DJ_INVALID, "the log and the fix cannot both come from standard input");
-    }
-    DJ_TRY(read_fix(cli, 1, error));
+    DJ_TRY(dj_cli_read_fix_for_log(cli, error));
     if (is_id(target)) {
         DJ_TRY(dj_backend_open(cli, DJ_CLI_CHANGE, error));
         dj_cli_set(cli, "for", target);
@@ -88,7 +65,7 @@ static dj_status reject(dj_cli *cli, dj_error *error) {
 }
 
 static dj_status edit(dj_cli *cli, dj_error *error) {
-    DJ_TRY(read_text(cli, 1, error));
+    DJ_TRY(dj_cli_read_text(cli, 1, error));
     return change(cli, DJ_ROUTE_EDIT_FIX, error);
 }
 
@@ -114,7 +91,7 @@ static dj_status add_known(dj_cli *cli, dj_error *error) {
     }
     known.title = dj_str_or(dj_cli_text(cli, "title"), known.pattern);
     cJSON *result = NULL;
-    DJ_TRY(read_fix(cli, 0, error));
+    DJ_TRY(dj_cli_read_fix(cli, 0, error));
     known.fix = dj_args_new_fix(&cli->args, cli->now);
     DJ_TRY(dj_backend_open_local(cli, DJ_CLI_CREATE, error));
     DJ_TRY(dj_kb_known_add(cli->kb, &known, &result, error));

@@ -65,7 +65,8 @@ const dj_command dj_cmd_match = {
     .least = 1,
     .most = DJ_MANY,
     .summary = "Say whether a failure was seen before, and what fixed it",
-    .details = "Looks up each cause of a log in your reports and the shipped knowledge. Given prose, such as a draft "
+    .details = "Looks up each cause of a log in your reports, the repository's entries, your packs and the shipped "
+               "knowledge. Given prose, such as a draft "
                "issue, it lists the related reports. It stores nothing.\n"
                "Exits with 0 if every independent cause is known, and 1 if not.",
     .example = "dejafail match build.log\n"

@@ -1,7 +1,9 @@
 #include "cli/database.h"
 
 #include "cli/input.h"
+#include "cli/installed_packs.h"
 #include "cli/output.h"
+#include "cli/repository.h"
 #include "os/environment.h"
 #include "os/user_folders.h"
 
@@ -52,6 +54,22 @@ static dj_status find_rules(dj_cli *cli, dj_pairs *files, dj_error *error) {
     return dj_os_exists(path.ptr) ? add_rules(cli, path, files, error) : DJ_OK;
 }
 
+/* Those named on the command line come first. */
+static void find_packs(dj_cli *cli, dj_pack_files *files) {
+    dj_strs named = dj_cli_texts(cli, "pack");
+    for (size_t i = 0; i < named.count; i++) {
+        DJ_PUSH(&cli->arena, files, (dj_pack_file){.path = named.items[i].ptr});
+    }
+    dj_installed_packs installed;
+    dj_error error;
+    if (dj_installed_packs_list(&cli->arena, &installed, &error) != DJ_OK) {
+        dj_cli_say(cli, "%s; they are left out", error.message);
+    }
+    for (size_t i = 0; i < installed.count; i++) {
+        DJ_PUSH(&cli->arena, files, (dj_pack_file){installed.items[i].path.ptr, .is_installed = true});
+    }
+}
+
 static dj_status find_database(dj_cli *cli, dj_cli_access wanted, dj_kb_options *options, dj_error *error) {
     dj_str named = dj_str_or(dj_cli_text(cli, "db"), dj_os_variable("DEJAFAIL_DB"));
     dj_str path = named.len ? named : dj_os_data_path(&cli->arena, "kb.db");
@@ -81,6 +99,10 @@ dj_status dj_cli_kb_options(dj_cli *cli, dj_cli_access access, dj_kb_options *op
         DJ_TRY(find_database(cli, access, options, error));
     }
     DJ_TRY(find_rules(cli, &options->rule_files, error));
+    if (dj_find_flag(cli->command->name, DJ_STR("pack"))) { /* the command reads every source of knowledge */
+        options->entry_files = dj_repository_entries(&cli->arena);
+        find_packs(cli, &options->packs);
+    }
     return dj_arena_check(&cli->arena, error);
 }
 

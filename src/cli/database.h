@@ -1,4 +1,4 @@
-/* Finds the local database and the user's rules, and opens them. */
+/* Finds the local database, the user's rules, the repository's entries and the packs, and opens them. */
 #ifndef DJ_CLI_DATABASE_H
 #define DJ_CLI_DATABASE_H
 
@@ -15,7 +15,7 @@ typedef enum {
     DJ_CLI_CREATE,
 } dj_cli_access;
 
-/* From --db, the environment, --rules and --no-builtin. The text lives in cli->arena. */
+/* From the flags, the environment and the working folder. The text lives in cli->arena. */
 dj_status dj_cli_kb_options(dj_cli *cli, dj_cli_access access, dj_kb_options *options, dj_error *error);
 /* Sets cli->kb. */
 dj_status dj_cli_open(dj_cli *cli, dj_cli_access access, dj_error *error);

@@ -14,18 +14,21 @@ const dj_param dj_params[] = {
     {"literal", DJ_PARAM_TEXT, "TEXT", "known add", .help = "A line of the log holds exactly this text"},
     {"pattern", DJ_PARAM_TEXT, "REGEX", "known add", .help = "A line of the log holds a match of this PCRE2 pattern"},
     {"title", DJ_PARAM_TEXT, "TEXT", "known add", .help = "What to call the failure (default: the literal or pattern)"},
+    {"title", DJ_PARAM_TEXT, "TEXT", "known write", .help = "What to call the failure (default: made from the cause)"},
+    {"id", DJ_PARAM_TEXT, "ID", "known write", .help = "The entry's id and file name (default: made from the title)"},
+    {"cause", DJ_PARAM_COUNT, "N", "known write", .help = "Which of the log's causes it fixes (default: 1)"},
     {"for", DJ_PARAM_TEXT, NULL, NULL, "addFix", .help = "A failure or report; left out when a log is sent",
      .in_body = true},
     {"cause", DJ_PARAM_NUMBER, NULL, NULL, "addFix", .help = "With a log: an index of its causes (default: 0)",
      .in_body = true},
     {"text", DJ_PARAM_TEXT, NULL, NULL, "addFix, editFix", .help = "The fix, which may be Markdown", .in_body = true,
      .required = true, .redacted = true},
-    {"standing", DJ_PARAM_CHOICE, "confirmed|reported|suggested|failed", "fix add, known add", "addFix",
+    {"standing", DJ_PARAM_CHOICE, "confirmed|reported|suggested|failed", "fix add, known add, known write", "addFix",
      .help = "How sure it is (default: confirmed); failed records what did not help",
      .api_help = "How sure it is; failed records what did not help", .api_default = "reported", .in_body = true},
     {"author", DJ_PARAM_TEXT, "NAME", "fix add, known add", "addFix", .help = "Who found the fix",
      .api_help = "Who found the fix (default: the token's name)", .in_body = true, .redacted = true},
-    {"url", DJ_PARAM_TEXT, "URL", "fix add, known add", "addFix",
+    {"url", DJ_PARAM_TEXT, "URL", "fix add, known add, known write", "addFix",
      .help = "Where to read more, such as the commit or the thread", .in_body = true, .redacted = true},
     {"project", DJ_PARAM_TEXT, "NAME", "fix add, known add", "addFix", .help = "The project to store it under"},
     {"for", DJ_PARAM_TEXT, "ID", "fix confirm, fix reject", "confirmFix, rejectFix",
@@ -59,6 +62,10 @@ const dj_param dj_params[] = {
     {"actions", DJ_PARAM_SWITCH, NULL, "sync github", .help = "Also fetch the logs of failed Actions jobs"},
     {"full", DJ_PARAM_SWITCH, NULL, "sync github", .help = "Fetch everything again, not only what changed"},
     {"api-url", DJ_PARAM_TEXT, "URL", "sync github", .help = "The API of GitHub Enterprise, as https://HOST/api/v3"},
+
+    /* ---- Packs ---- */
+    {"name", DJ_PARAM_TEXT, "NAME", "pack", .help = "What answers will call it (default: the file's name)"},
+    {"project", DJ_PARAM_TEXT, "NAME", "pack", .help = "Only what belongs to this project"},
 
     /* ---- Serving ---- */
     {"listen", DJ_PARAM_TEXT, "HOST:PORT", "serve",
@@ -110,10 +117,12 @@ const dj_param dj_params[] = {
     {"force", DJ_PARAM_SWITCH, NULL, "known add", .help = "Store it even if it is too broad"},
 
     /* ---- Which knowledge to use ---- */
+    {"pack", DJ_PARAM_PATH, "FILE", "match, run, search, show, mismatch, serve",
+     .help = "Also consult this pack; repeatable"},
     {"no-builtin", DJ_PARAM_SWITCH, NULL, "match, run, search, serve", "match, search, show",
      .help = "Leave out the shipped knowledge"},
     {"rules", DJ_PARAM_PATH, "PATH",
-     "explain, match, run, import, sync github, fix add, mismatch, serve, reindex, rules list, rules test",
+     "explain, match, run, import, sync github, fix add, known write, mismatch, serve, reindex, rules list, rules test",
      .help = "Add your own rules from a file or folder; repeatable"},
     {"drop-rules", DJ_PARAM_SWITCH, NULL, "reindex", .help = "Forget the users' rules that the database has stored"},
 
@@ -132,7 +141,8 @@ const dj_param dj_params[] = {
     {"json", DJ_PARAM_SWITCH, NULL, "export", .help = "Accepted and ignored: the output is always JSON"},
 
     /* ---- Who answers ---- */
-    {"db", DJ_PARAM_PATH, "PATH", DJ_EVERY_COMMAND, .except = "explain",
+    {"db", DJ_PARAM_PATH, "PATH", DJ_EVERY_COMMAND,
+     .except = "explain, known write, pack add, pack list, pack update, pack remove",
      .help = "Use this database, not $DEJAFAIL_DB or the default one"},
     {"db", DJ_PARAM_PATH, "PATH", "explain", .help = "Use the rules stored in this database too, if it exists"},
     {"server", DJ_PARAM_TEXT, "URL",

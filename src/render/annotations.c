@@ -40,7 +40,9 @@ static void finish(dj_buf *out, dj_buf *title, dj_buf *message) {
 static void word_fix(dj_buf *message, const cJSON *fix) {
     dj_fences fences = {.rest = dj_first_lines(dj_json_str(fix, "text"), MESSAGE_LINES, PART_BYTES)};
     bool is_code = false;
-    dj_buf_printf(message, "\n\nFix (%s):", dj_json_str(fix, "standing").ptr);
+    dj_str pack = dj_json_str(fix, "pack");
+    dj_buf_printf(message, "\n\nFix (%s%s%s):", dj_json_str(fix, "standing").ptr, pack.len ? ", from the pack " : "",
+                  pack.ptr);
     for (dj_str line; dj_fences_next(&fences, &line, &is_code);) {
         dj_buf_printf(message, "\n%s%.*s", is_code ? "  " : "", DJ_FMT(line));
     }
@@ -64,8 +66,8 @@ static void put_cause(dj_buf *out, const cJSON *document, const cJSON *cause, si
     if (dj_json_bool(cause, "retryable")) {
         dj_buf_puts(&message, "\n\n" DJ_RETRY_NOTE);
     }
-    if (answer.offered.count) {
-        word_fix(&message, answer.offered.items[0]);
+    if (answer.worth_trying.count) {
+        word_fix(&message, answer.worth_trying.items[0]);
     } else if (dj_json_str(cause, "advice").len) {
         dj_buf_printf(&message, "\n\nAdvice: %s", dj_json_str(cause, "advice").ptr);
     }

@@ -114,28 +114,30 @@ static void put_same_reports(const view *self, size_t index) {
 
 /* Where `show` lists all of a cause's fixes. */
 static void put_more_fixes(dj_screen *screen, const cJSON *cause, const dj_cause_fixes *answer, size_t room) {
-    size_t offered = answer->offered.count > room ? answer->offered.count - room : 0;
+    size_t worth_trying = answer->worth_trying.count > room ? answer->worth_trying.count - room : 0;
     size_t failed = answer->failed.count > room ? answer->failed.count - room : 0;
-    if (offered + failed == 0) {
+    if (worth_trying + failed == 0) {
         return;
     }
-    const cJSON *next = (offered ? &answer->offered : &answer->failed)->items[room];
+    const cJSON *next = (worth_trying ? &answer->worth_trying : &answer->failed)->items[room];
     dj_str id = dj_json_str(next, "id");
-    dj_str owner = dj_str_starts(id, "builtin:")
-                       ? dj_str_slice(id, 0, dj_str_find_char(id, '#'))
-                       : dj_str_or(dj_json_str(cause, "failure"), dj_json_str(next, "report"));
+    dj_str report = dj_json_str(next, "report");
+    dj_str failure = dj_json_str(dj_json_get(next, "pack") ? next : cause, "failure");
+    dj_str owner =
+        report.len ? dj_str_or(failure, report) : dj_str_slice(id, 0, dj_str_find_char(id, '#')); /* an entry */
     dj_part_aside(screen, "%s: dejafail show %.*s",
-                  dj_as_count((int64_t)(offered + failed) + answer->unlisted, "more fix").text, DJ_FMT(owner));
+                  dj_as_count((int64_t)(worth_trying + failed) + answer->unlisted, "more fix").text, DJ_FMT(owner));
 }
 
 static void put_answer(const view *self, const cJSON *cause, size_t index) {
     dj_screen *screen = self->screen;
     dj_cause_fixes answer = dj_answer_for(self->document, index);
     size_t room = self->causes > 1 ? 1 : FIXES_OF_ONE_CAUSE;
-    for (size_t i = 0; i < answer.offered.count && i < room; i++) {
-        dj_part_fix(screen, answer.offered.items[i], i == 0);
+    for (size_t i = 0; i < answer.worth_trying.count && i < room; i++) {
+        dj_part_fix(screen, answer.worth_trying.items[i], i == 0);
     }
-    if (answer.offered.count == 0 && self->causes > 1 && dj_str_has(dj_json_str(self->document, "verdict"), "known")) {
+    if (answer.worth_trying.count == 0 && self->causes > 1 &&
+        dj_str_has(dj_json_str(self->document, "verdict"), "known")) {
         const char *standing = answer.listed ? "Seen before, but no fix is known."
                                : dj_json_bool(cause, "known")
                                    ? "Seen before. A higher --limit lists its reports and fixes."
@@ -147,7 +149,7 @@ static void put_answer(const view *self, const cJSON *cause, size_t index) {
     }
     put_more_fixes(screen, cause, &answer, room);
     dj_part_note(screen, "Meaning", answer.explanation);
-    if (answer.offered.count == 0) {
+    if (answer.worth_trying.count == 0) {
         dj_part_note(screen, "Advice", dj_json_str(cause, "advice"));
     }
     put_same_reports(self, index);
@@ -231,7 +233,7 @@ static void put_glimpse(dj_screen *screen, const cJSON *fix) {
 
 /* Related reports matter little beside a fix for the very same failure, or a hint, so then they get a line each. */
 static void put_related(const view *self) {
-    bool answered = dj_answer_for(self->document, 0).offered.count > 0 || dj_json_get(self->document, "hint");
+    bool answered = dj_answer_for(self->document, 0).worth_trying.count > 0 || dj_json_get(self->document, "hint");
     size_t shown = 0;
     DJ_JSON_EACH(match, dj_json_get(self->document, "matches")) {
         if (!dj_is_related(match)) {
@@ -262,7 +264,7 @@ static bool is_safe_in_shell(dj_str word) {
 
 static void put_next_step(const view *self, bool log_is_gone) {
     const cJSON *cause = dj_json_first(dj_json_get(self->document, "causes"));
-    if (!cause || dj_answer_for(self->document, 0).offered.count) {
+    if (!cause || dj_answer_for(self->document, 0).worth_trying.count) {
         return;
     }
     dj_str input = dj_json_str(self->document, "input");

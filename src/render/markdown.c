@@ -95,14 +95,14 @@ static void put_cause(dj_buf *out, const cJSON *document, const cJSON *cause, si
     dj_markup_code_block(out, dj_first_lines(dj_json_str(cause, "text"), BLOCK_LINES, BLOCK_BYTES));
     dj_buf_puts(out, dj_json_bool(cause, "retryable") ? DJ_RETRY_NOTE "\n\n" : "");
     put_details(out, cause);
-    for (size_t i = 0; i < answer.offered.count && i < MOST_FIXES; i++) {
-        put_fix(out, answer.offered.items[i], i == 0);
+    for (size_t i = 0; i < answer.worth_trying.count && i < MOST_FIXES; i++) {
+        put_fix(out, answer.worth_trying.items[i], i == 0);
     }
     for (size_t i = 0; i < answer.failed.count && i < MOST_FIXES; i++) {
         put_fix(out, answer.failed.items[i], false);
     }
     put_note(out, "Meaning", answer.explanation);
-    put_note(out, "Advice", answer.offered.count ? DJ_STR("") : dj_json_str(cause, "advice"));
+    put_note(out, "Advice", answer.worth_trying.count ? DJ_STR("") : dj_json_str(cause, "advice"));
     put_reports(out, "Same as", document, index);
 }
 

@@ -149,13 +149,20 @@ void dj_render_backup(dj_screen *screen, const cJSON *document) {
 void dj_render_rules_test(dj_screen *screen, const cJSON *document) {
     const cJSON *errors = dj_json_get(document, "errors");
     int failed = cJSON_GetArraySize(errors);
-    dj_screen_line(screen, failed ? DJ_BAD : DJ_GOOD, "%s, %s, %s.", count_of(document, "rules", "rule").text,
-                   count_of(document, "examples", "example").text,
-                   failed ? dj_as_count(failed, "error").text : "all pass");
+    dj_style style = failed ? DJ_BAD : DJ_GOOD;
+    dj_screen_printf(screen, style, "%s, %s, ", count_of(document, "rules", "rule").text,
+                     count_of(document, "examples", "example").text);
+    if (dj_json_get(document, "entries")) {
+        int64_t entries = dj_json_int(document, "entries");
+        dj_screen_printf(screen, style, "%s repository %s with %s, ", dj_as_number(entries).text,
+                         entries == 1 ? "entry" : "entries", count_of(document, "entry_examples", "example").text);
+    }
+    dj_screen_line(screen, style, "%s.", failed ? dj_as_count(failed, "error").text : "all pass");
     DJ_JSON_EACH(error, errors) {
+        dj_str id = dj_json_str(error, "id"); /* a broken file has none */
         dj_screen_gap(screen);
-        dj_screen_printf(screen, DJ_NAME, "%s", dj_json_str(error, "id").ptr);
-        dj_screen_line(screen, DJ_PLAIN, " in %s: %s", dj_json_str(error, "source").ptr,
+        dj_screen_put(screen, DJ_NAME, id);
+        dj_screen_line(screen, DJ_PLAIN, "%s%s: %s", id.len ? " in " : "", dj_json_str(error, "source").ptr,
                        dj_json_str(error, "message").ptr);
         dj_screen_verbatim(screen, 2, DJ_FAINT, dj_json_str(error, "example"));
     }

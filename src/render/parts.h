@@ -19,9 +19,9 @@ bool dj_part_excerpt(dj_screen *screen, dj_style style, dj_str text, size_t line
 void dj_part_cause(dj_screen *screen, const cJSON *cause, size_t lines);
 /* A block: the fix's text, when it applies, and its source. `first` says that no other was offered before it. */
 void dj_part_fix(dj_screen *screen, const cJSON *fix, bool first);
-/* One line: the id and title. */
 /* Says so if redaction changed the text that a person entered. */
 void dj_part_redacted(dj_screen *screen, const cJSON *document);
+/* One line: the id and title. */
 void dj_part_title(dj_screen *screen, size_t indent, const cJSON *report);
 /* One line, if there is anything to say: the address, project, state and date. */
 void dj_part_source(dj_screen *screen, size_t indent, const cJSON *report);

@@ -1,4 +1,4 @@
-/* The screens of show: a failure, a report, a fix or shipped knowledge. */
+/* The screens of show: a failure, a report, a fix or an entry. */
 #include "render/parts.h"
 #include "render/render.h"
 #include "render/units.h"
@@ -11,13 +11,21 @@ static void put_heading(dj_screen *screen, const cJSON *record, dj_str title) {
     dj_screen_line(screen, DJ_STRONG, "  %.*s", DJ_FMT(title));
 }
 
+static bool is_entry(const cJSON *record) {
+    return dj_str_is(dj_json_str(record, "type"), "builtin") || dj_str_is(dj_json_str(record, "type"), "repo");
+}
+
+static bool can_be_changed(const cJSON *record) {
+    return !is_entry(record) && !dj_json_get(record, "pack");
+}
+
 static void put_fixes(dj_screen *screen, const cJSON *record) {
-    size_t offered = 0;
+    size_t worth_trying = 0;
     DJ_JSON_EACH(fix, dj_json_get(record, "fixes")) {
-        dj_part_fix(screen, fix, offered == 0);
-        offered += !dj_is_failed(fix);
+        dj_part_fix(screen, fix, worth_trying == 0);
+        worth_trying += !dj_is_failed(fix);
     }
-    DJ_JSON_EACH(cause, offered ? NULL : dj_json_get(record, "causes")) {
+    DJ_JSON_EACH(cause, worth_trying ? NULL : dj_json_get(record, "causes")) {
         if (dj_json_bool(cause, "has_fix")) {
             dj_part_label(screen, DJ_GOOD, "Fix");
             dj_part_aside(screen, "Another report of this failure has one: dejafail show %s",
@@ -25,11 +33,11 @@ static void put_fixes(dj_screen *screen, const cJSON *record) {
             return;
         }
     }
-    if (offered == 0) {
+    if (worth_trying == 0) {
         dj_part_label(screen, DJ_CAUTION, "Fix");
         dj_screen_prose(screen, DJ_MARGIN, DJ_PLAIN, DJ_STR("None is known."));
     }
-    if (offered == 0 && !dj_str_is(dj_json_str(record, "type"), "builtin")) {
+    if (worth_trying == 0 && can_be_changed(record)) {
         dj_part_aside(screen, "To record one: dejafail fix add %s 'what fixed it'", dj_json_str(record, "id").ptr);
     }
 }
@@ -76,8 +84,10 @@ static void put_failure(dj_screen *screen, const cJSON *failure, bool full) {
     DJ_JSON_EACH(merged, dj_json_get(failure, "merged")) {
         dj_part_label(screen, DJ_STRONG, "Merged");
         dj_part_excerpt(screen, DJ_PLAIN, dj_json_str(merged, "text"), 1);
-        dj_part_aside(screen, "To undo: dejafail split %s %s", dj_json_str(failure, "id").ptr,
-                      dj_json_str(merged, "id").ptr);
+        if (can_be_changed(failure)) {
+            dj_part_aside(screen, "To undo: dejafail split %s %s", dj_json_str(failure, "id").ptr,
+                          dj_json_str(merged, "id").ptr);
+        }
     }
     dj_part_label(screen, DJ_STRONG, "Reports");
     DJ_JSON_EACH(report, dj_json_get(failure, "reports")) {
@@ -149,8 +159,11 @@ static void put_report(dj_screen *screen, const cJSON *report, bool full) {
     put_text(screen, report, full);
 }
 
-static void put_builtin(dj_screen *screen, const cJSON *entry) {
+static void put_entry(dj_screen *screen, const cJSON *entry) {
     put_heading(screen, entry, dj_json_str(entry, "title"));
+    if (dj_json_get(entry, "file")) {
+        dj_screen_line(screen, DJ_FAINT, "%s", dj_json_str(entry, "file").ptr);
+    }
     dj_part_note(screen, "Meaning", dj_json_str(entry, "explanation"));
     put_fixes(screen, entry);
     dj_part_label(screen, DJ_STRONG, "Example");
@@ -179,8 +192,8 @@ static void put_record(dj_screen *screen, const cJSON *document, bool full) {
         put_failure(screen, document, full);
     } else if (dj_str_is(type, "report")) {
         put_report(screen, document, full);
-    } else if (dj_str_is(type, "builtin")) {
-        put_builtin(screen, document);
+    } else if (is_entry(document)) {
+        put_entry(screen, document);
     } else {
         dj_render_fix(screen, document);
     }

@@ -13,6 +13,9 @@ dj_renderer dj_render_explain, dj_render_match, dj_render_run;
 dj_renderer dj_render_show, dj_render_show_full, dj_render_fix;
 /* lists.c */
 dj_renderer dj_render_search, dj_render_top, dj_render_rules;
+/* publishing.c */
+dj_renderer dj_render_entry_written, dj_render_pack_written, dj_render_packs, dj_render_packs_added,
+    dj_render_packs_updated, dj_render_pack_removed;
 /* outcomes.c */
 dj_renderer dj_render_import, dj_render_import_dry_run, dj_render_mismatch, dj_render_known, dj_render_reindex,
     dj_render_doctor, dj_render_forget, dj_render_forget_dry_run, dj_render_backup, dj_render_rules_test,

@@ -2,6 +2,7 @@
 
 #include "render/escape.h"
 #include "render/fences.h"
+#include "text/prose.h"
 
 enum { CODE_INDENT = 2, NARROWEST_CELL = 20 };
 
@@ -150,17 +151,6 @@ void dj_screen_verbatim(dj_screen *screen, size_t indent, dj_style style, dj_str
     }
 }
 
-/* A heuristic: a bare command seldom starts with a capitalised word, or ends with a word and a full stop. */
-static bool is_sentence(dj_str line) {
-    if (line.len < 2 || dj_is_space(line.ptr[0])) {
-        return false;
-    }
-    bool capitalised = dj_is_upper(line.ptr[0]) && (dj_is_lower(line.ptr[1]) || line.ptr[1] == ' ');
-    char before_last = line.ptr[line.len - 2];
-    bool stopped = strchr(".:?!", line.ptr[line.len - 1]) && (dj_is_alnum(before_last) || strchr("`)", before_last));
-    return capitalised || stopped;
-}
-
 void dj_screen_markdown(dj_screen *screen, size_t indent, dj_str text) {
     dj_fences fences = {.rest = dj_str_trim_end(text)};
     bool is_code = false;
@@ -168,7 +158,7 @@ void dj_screen_markdown(dj_screen *screen, size_t indent, dj_str text) {
         line = dj_str_trim_end(line);
         if (is_code) {
             put_line(screen, indent + CODE_INDENT, DJ_NAME, line);
-        } else if (is_sentence(line)) {
+        } else if (dj_is_sentence_shaped(line)) {
             dj_screen_prose(screen, indent, DJ_PLAIN, line);
         } else if (line.len) {
             put_line(screen, indent, DJ_PLAIN, line);

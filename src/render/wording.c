@@ -59,7 +59,7 @@ dj_cause_fixes dj_answer_for(const cJSON *document, size_t cause) {
         answer.unlisted = answer.unlisted ? answer.unlisted : dj_json_int(match, "more_fixes");
         answer.explanation = dj_str_or(answer.explanation, dj_json_str(match, "explanation"));
         DJ_JSON_EACH(fix, dj_json_get(match, "fixes")) {
-            add_once(dj_is_failed(fix) ? &answer.failed : &answer.offered, fix);
+            add_once(dj_is_failed(fix) ? &answer.failed : &answer.worth_trying, fix);
         }
     }
     return answer;
@@ -81,10 +81,10 @@ static void word_known(dj_buf *out, const cJSON *document, int64_t causes) {
     if (causes > 1) {
         dj_buf_printf(out, "%s, all known", dj_as_count(causes, "failure").text);
     } else {
-        dj_fix_list offered = dj_answer_for(document, 0).offered;
-        dj_buf_puts(out, offered.count == 0               ? "Known failure, but no known fix"
-                         : is_suggested(offered.items[0]) ? "Known failure, with a suggested fix"
-                                                          : "Known failure, with a fix");
+        dj_fix_list worth_trying = dj_answer_for(document, 0).worth_trying;
+        dj_buf_puts(out, worth_trying.count == 0               ? "Known failure, but no known fix"
+                         : is_suggested(worth_trying.items[0]) ? "Known failure, with a suggested fix"
+                                                               : "Known failure, with a fix");
     }
 }
 
@@ -164,12 +164,13 @@ void dj_word_fix(dj_buf *out, const cJSON *fix) {
     dj_word_add(out, "from ", dj_json_str(fix, "author"));
     dj_word_add(out, "", dj_as_day(fix, "created"));
     dj_word_add(out, "", dj_json_str(fix, "id"));
-    if (dj_json_str(fix, "report").len && !dj_str_starts(dj_json_str(fix, "id"), "builtin:")) {
+    if (dj_json_str(fix, "report").len) {
         dj_buf_printf(out, " in %s", dj_json_str(fix, "report").ptr);
     }
 }
 
 void dj_word_report(dj_buf *out, const cJSON *report) {
+    dj_word_add(out, "from the pack ", dj_json_str(report, "pack"));
     dj_word_add(out, "", dj_json_str(report, "project"));
     dj_word_add(out, "", dj_json_str(report, "state"));
     dj_word_add(out, "", dj_as_day(report, "created"));

@@ -15,7 +15,7 @@ typedef struct {
 
 /* The fixes of all reports that are the same as one cause, each once, best first. */
 typedef struct {
-    dj_fix_list offered;
+    dj_fix_list worth_trying;
     dj_fix_list failed;
     int64_t unlisted; /* at least this many more are in no list */
     dj_str explanation;
