@@ -57,6 +57,7 @@ include(cmake/Web.cmake)
 add_executable(dejafail src/cli/main.c)
 target_link_libraries(dejafail PRIVATE dejafail_app)
 
+include(cmake/Bench.cmake)
 include(cmake/Package.cmake)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)

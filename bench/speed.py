@@ -12,6 +12,7 @@ BENCHMARKS = {
     "explain": log_rows.explain,
     "pipe": log_rows.pipe,
     "tracker": tracker_rows.tracker,
+    "early": tracker_rows.early,
     "million": tracker_rows.million,
     "growth": log_rows.growth,
     "server": server_rows.server,

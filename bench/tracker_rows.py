@@ -3,17 +3,19 @@
 import json
 import random
 import statistics
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import generate
 import plain_fts
-from measure import Figure, Setup, best, remove, run
+from measure import Cost, Figure, Setup, best, remove, run
 
 # Words in a typical thread. The large databases hold shorter ones, to keep them to a few gigabytes.
 LONG_THREAD = 450
 SHORT_THREAD = 80
 QUERIES = 40
+EARLY_ROUNDS = 6
 
 
 def generated_dump(setup: Setup, count: int, typical_words: int) -> Path:
@@ -68,6 +70,23 @@ def tracker(setup: Setup) -> Iterator[Figure]:
     yield Figure("plain OR query / match", measured, querying / matching, 10, at_least=True)
     remove(db)
     remove(plain_db)
+
+
+def early(setup: Setup) -> Iterator[Figure]:
+    """Compares an import with one by the same program without src/kb/import/derive_early.c."""
+    without = setup.exe.with_name("dejafail_no_early_derive")
+    if not without.exists():
+        sys.exit(f"{without} does not exist: build the target {without.name}")
+    dump, db = tracker_dump(setup), setup.data / "early.db"
+    costs: dict[Path, list[Cost]] = {setup.exe: [], without: []}
+    for round_number in range(EARLY_ROUNDS):
+        for exe in sorted(costs, reverse=round_number % 2 == 1):
+            remove(db)
+            costs[exe].append(run([exe, "import", dump, "--db", db]))
+    remove(db)
+    slow, fast = min(costs[without]), min(costs[setup.exe])
+    measured = f"{slow.wall:.1f} s ({slow.cpu:.1f} s of CPU) / {fast.wall:.1f} s ({fast.cpu:.1f} s of CPU)"
+    yield Figure("import without / with early deriving", measured, slow.wall / fast.wall, 1.1, at_least=True)
 
 
 def million(setup: Setup) -> Iterator[Figure]:

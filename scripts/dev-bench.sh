@@ -5,4 +5,5 @@ source scripts/lib.sh
 
 need_lists build bench
 build build dejafail >&2
+build build dejafail_no_early_derive >&2
 exec python3 -B bench/speed.py "$@"

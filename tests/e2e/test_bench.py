@@ -25,6 +25,12 @@ def test_database_benchmarks_print_their_rows(tmp_path):
     assert works == ["import / plain insert", "database / dump", "plain OR query / match"]
 
 
+def test_early_deriving_is_compared_with_a_build_without_it(tmp_path):
+    done = script("speed.py", "early", "--scale", "0.001", "--data", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "| import without / with early deriving |" in done.stdout
+
+
 def test_logs_are_rated_against_their_labels(dejafail):
     dejafail.write("1.log", MISSING.format("a", "zconf"))
     dejafail.write("2.log", MISSING.format("b", "zconf"))

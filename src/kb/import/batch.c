@@ -5,8 +5,8 @@
 #include "store/settings.h"
 
 enum {
-    BATCH_BYTES = 8 << 20,              /* about half a second of work: other writers wait no longer */
-    MOST_BYTES_AHEAD = 5 * BATCH_BYTES, /* a batch with what was derived from it ahead */
+    BATCH_BYTES = 8 << 20,                     /* about half a second of work: other writers wait no longer */
+    MOST_BYTES_WITH_DERIVED = 5 * BATCH_BYTES, /* a batch with what was derived from it early */
 };
 
 static dj_status begin(dj_committer *committer, dj_error *error) {
@@ -89,13 +89,13 @@ dj_status dj_batch_wait(dj_batch *batch, dj_error *error) {
     return keep_first_failure(batch, DJ_OK, error);
 }
 
-/* Works on the gathered records for as long as this thread would otherwise wait for the committer. */
-static void derive_ahead(dj_batch *batch) {
+/* Derives the gathered records for as long as the committer is busy with the previous batch. */
+static void derive_while_waiting(dj_batch *batch) {
     dj_batch_records *next = &batch->gathered;
-    next->derived_with = batch->ahead.rule_files_hash;
-    for (size_t i = 0; i < next->records.count && batch->committer.is_busy && next->arena.size < MOST_BYTES_AHEAD;
-         i++) {
-        const dj_derive_task *task = dj_ahead_derive(&batch->ahead, &next->records.items[i], &next->arena);
+    next->derived_with = batch->early_deriver.rule_files_hash;
+    for (size_t i = 0;
+         i < next->records.count && batch->committer.is_busy && next->arena.size < MOST_BYTES_WITH_DERIVED; i++) {
+        const dj_derive_task *task = dj_derive_early(&batch->early_deriver, &next->records.items[i], &next->arena);
         DJ_PUSH(&next->arena, &next->derived, task);
         if (next->arena.failed) {
             return;
@@ -105,13 +105,13 @@ static void derive_ahead(dj_batch *batch) {
 
 static dj_status commit_gathered(dj_batch *batch, bool in_background, dj_error *error) {
     dj_committer *committer = &batch->committer;
-    if (batch->committing && batch->derives_ahead) {
-        derive_ahead(batch);
+    if (batch->committing && batch->derives_early) {
+        derive_while_waiting(batch);
     }
     DJ_TRY(dj_batch_wait(batch, error));
     DJ_TRY(keep_first_failure(batch, dj_arena_check(&batch->gathered.arena, error), error));
-    batch->derives_ahead = !committer->writer.skip_derived && !committer->mostly_unchanged;
-    dj_ahead_follow(&batch->ahead, committer->writer.kb);
+    batch->derives_early = !committer->writer.skip_derived && !committer->mostly_unchanged;
+    dj_early_deriver_update_rules(&batch->early_deriver, committer->writer.kb);
     committer->batch = batch->gathered;
     committer->is_busy = true;
     batch->gathered = (dj_batch_records){0};
@@ -150,7 +150,7 @@ dj_status dj_batch_finish(dj_batch *batch, dj_pair cursor, dj_error *error) {
 void dj_batch_free(dj_batch *batch) {
     dj_error error;
     dj_batch_wait(batch, &error);
-    dj_ahead_free(&batch->ahead);
+    dj_early_deriver_free(&batch->early_deriver);
     dj_record_writer_free(&batch->committer.writer);
     dj_arena_free(&batch->committer.batch.arena);
     dj_arena_free(&batch->gathered.arena);

@@ -9,13 +9,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "kb/import/ahead.h"
+#include "kb/import/derive_early.h"
 #include "kb/import/record_writer.h"
 
 typedef struct {
     dj_arena arena;
     DJ_LIST(dj_record) records;
-    DJ_LIST(const dj_derive_task *) derived; /* for the first so many records, or NULL */
+    DJ_LIST(const dj_derive_task *) derived; /* for the first records, each derived early or NULL */
     uint64_t derived_with;                   /* the hash of the rule files */
 } dj_batch_records;
 
@@ -34,8 +34,8 @@ typedef struct {
     dj_committer committer;
     dj_writer *forward; /* if set, records go here instead */
     dj_batch_records gathered;
-    dj_ahead ahead;
-    bool derives_ahead;
+    dj_early_deriver early_deriver;
+    bool derives_early;
     pthread_t thread;
     bool committing;
     dj_status status; /* a failure sticks */
@@ -46,7 +46,7 @@ typedef struct {
 dj_status dj_batch_add(dj_batch *batch, const dj_record *record, dj_error *error);
 /* Waits for the running commit. Call it before any other use of the knowledge base's handle. */
 dj_status dj_batch_wait(dj_batch *batch, dj_error *error);
-/* Commits everything, waiting comments included, and then the cursor, if it has a name. */
+/* Commits everything, including comments that came before their issues, and then the sync cursor, if it has a name. */
 dj_status dj_batch_finish(dj_batch *batch, dj_pair cursor, dj_error *error);
 void dj_batch_free(dj_batch *batch);
 

@@ -1,0 +1,4 @@
+# The program without src/kb/import/derive_early.c, which `./dev bench early` compares it with.
+add_executable(dejafail_no_early_derive EXCLUDE_FROM_ALL src/cli/main.c bench/no_early_derive.c)
+target_link_libraries(dejafail_no_early_derive PRIVATE dejafail_app)
+target_link_options(dejafail_no_early_derive PRIVATE LINKER:--wrap=dj_derive_early)
