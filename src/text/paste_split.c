@@ -101,6 +101,12 @@ static bool starts_new_message(dj_str part, dj_str rest) {
            (dj_python_frame_position(dj_str_trim_start(part)).len && starts_with_exception(rest));
 }
 
+/* The offset of the first space from `at` on, or the text's length. */
+static size_t next_space(dj_str text, size_t at) {
+    size_t distance = dj_str_find_char(dj_str_from(text, at), ' ');
+    return distance == DJ_ABSENT ? text.len : at + distance;
+}
+
 void dj_paste_add_split(dj_lines *lines, dj_line line) {
     if (add_quotations(lines, &line)) {
         return;
@@ -110,8 +116,9 @@ void dj_paste_add_split(dj_lines *lines, dj_line line) {
     size_t start = dj_prefix_length(text);
     start += dj_margin_length(dj_str_from(text, start));
     bool is_command = dj_str_starts(dj_str_from(text, start), "$ ") || dj_str_starts(dj_str_from(text, start), "+");
-    for (size_t at = start; !is_command && at + 2 < text.len && lines->count < DJ_LINES_MAX; at++) {
-        if (text.ptr[at] == ' ' && text.ptr[at + 1] != ' ' &&
+    for (size_t at = next_space(text, start); !is_command && at + 2 < text.len && lines->count < DJ_LINES_MAX;
+         at = next_space(text, at + 1)) {
+        if (text.ptr[at + 1] != ' ' &&
             starts_new_message(dj_str_slice(text, start, at + 1), dj_str_from(text, at + 1))) {
             dj_lines_add_part(lines, &line, done, at);
             start = done = at + 1;
