@@ -1,6 +1,6 @@
 #include "cli/backend.h"
 
-#include "os/environment.h"
+#include "os/variables.h"
 #include "remote/remote.h"
 
 /* A flag outranks the environment, so --db turns $DEJAFAIL_SERVER off. */

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "os/environment.h"
 #include "os/paths.h"
+#include "os/variables.h"
 
 /* Each list covers GitHub, GitLab, Buildkite, CircleCI, Travis, Azure Pipelines and Jenkins, whose names are the
  * most general and so come last. A pull request's own branch comes before the ref that was checked out. */

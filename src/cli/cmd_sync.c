@@ -1,7 +1,7 @@
 /* sync github. */
 #include "cli/backend.h"
 #include "cli/progress.h"
-#include "os/environment.h"
+#include "os/variables.h"
 #include "sync/github.h"
 
 static dj_status sync_github(dj_cli *cli, dj_error *error) {

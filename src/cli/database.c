@@ -4,8 +4,8 @@
 #include "cli/installed_packs.h"
 #include "cli/output.h"
 #include "cli/repository.h"
-#include "os/environment.h"
 #include "os/user_folders.h"
+#include "os/variables.h"
 
 enum { LARGEST_RULE_FILE = 16 << 20 };
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "cli/ci.h"
-#include "os/environment.h"
 #include "os/terminal.h"
+#include "os/variables.h"
 #include "render/escape.h"
 
 enum { NARROWEST = 40, WIDEST = 120, FILE_WIDTH = 100, LONGEST_MESSAGE = 1024 };

@@ -2,8 +2,8 @@
 
 #include "cli/output.h"
 #include "os/clock.h"
-#include "os/environment.h"
 #include "os/terminal.h"
+#include "os/variables.h"
 #include "render/units.h"
 
 /* A quick import shows no progress at all. */

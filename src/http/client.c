@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "http/libcurl.h"
-#include "os/environment.h"
+#include "os/variables.h"
 
 enum { CONNECT_SECONDS = 10, DEFAULT_STALL_SECONDS = 60, MOST_REDIRECTS = 5, HEADERS_LIMIT = 256 << 10 };
 

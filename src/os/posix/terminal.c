@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "os/environment.h"
+#include "os/variables.h"
 
 bool dj_os_is_terminal(dj_fd file) {
     return isatty(file);

@@ -1,6 +1,6 @@
 #include "os/user_folders.h"
 
-#include "os/environment.h"
+#include "os/variables.h"
 
 /* The XDG Base Directory specification says to ignore a variable that holds a relative path. */
 static dj_str xdg_path(dj_arena *arena, const char *variable, const char *under_home, const char *name) {

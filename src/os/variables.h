@@ -1,6 +1,6 @@
 /* Environment variables. The core takes its settings from its caller, and never calls this. */
-#ifndef DJ_OS_ENVIRONMENT_H
-#define DJ_OS_ENVIRONMENT_H
+#ifndef DJ_OS_VARIABLES_H
+#define DJ_OS_VARIABLES_H
 
 #include "base/str.h"
 

@@ -1,4 +1,4 @@
-#include "os/environment.h"
+#include "os/variables.h"
 
 #include <stdlib.h>
 
