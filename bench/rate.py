@@ -1,4 +1,4 @@
-"""Rates dejafail on your own labelled logs or duplicate issues. docs/search.md describes the label files."""
+"""Rates dejafail on your own labelled logs or duplicate issues. docs/accuracy.md describes the label files."""
 
 import argparse
 import json
