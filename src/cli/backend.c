@@ -1,5 +1,6 @@
 #include "cli/backend.h"
 
+#include "cli/repository.h"
 #include "os/variables.h"
 #include "remote/remote.h"
 
@@ -54,6 +55,7 @@ void dj_backend_close(dj_cli *cli) {
         dj_kb_close(cli->kb);
     }
     cli->remote = NULL;
+    cli->remote_has_entries = false;
     cli->kb = NULL;
 }
 
@@ -71,13 +73,56 @@ dj_status dj_backend_add_baselines(dj_cli *cli, dj_error *error) {
     return status;
 }
 
+/* Opens the repository's entries with no database and no packs. Using them names the broken files. */
+static dj_status open_entries(dj_cli *cli, dj_entry_files files, dj_kb **kb, dj_error *error) {
+    return dj_kb_open(&(dj_kb_options){.entry_files = files, .notice = dj_cli_notice, .notice_context = cli}, kb,
+                      error);
+}
+
+static dj_status report_entries(dj_cli *cli, dj_error *error) {
+    dj_str refusal = dj_remote_entries_refusal(cli->remote);
+    cli->entries_reported = true;
+    if (refusal.len) {
+        dj_cli_say(cli, "the server answered without the repository's entries: %s", refusal.ptr);
+        return DJ_OK;
+    }
+    dj_kb *kb = NULL;
+    DJ_TRY(open_entries(cli, cli->entries, &kb, error));
+    dj_status status = dj_kb_open_sources(kb, error);
+    dj_kb_close(kb);
+    return status;
+}
+
+/* Problems are named only after the server has answered. If it does not, `run` matches locally, which names them. */
+static dj_status call_server_with_entries(dj_cli *cli, const dj_route *route, const dj_input *log, cJSON **result,
+                                          dj_error *error) {
+    if (!cli->remote_has_entries) {
+        cli->entries = dj_repository_entries(&cli->arena);
+        DJ_TRY(dj_arena_check(&cli->arena, error));
+        DJ_TRY(dj_remote_set_entry_files(cli->remote, &cli->entries, error));
+        cli->remote_has_entries = true;
+    }
+    DJ_TRY(dj_remote_call(cli->remote, route, &cli->args, log, result, error));
+    bool reports = cli->entries.count && !cli->entries_reported;
+    return reports ? dj_json_finish(*result, report_entries(cli, error), result, error) : DJ_OK;
+}
+
 dj_status dj_backend_call(dj_cli *cli, dj_route_id route, const dj_input *log, cJSON **result, dj_error *error) {
     DJ_TRY(dj_arena_check(&cli->arena, error));
+    if (cli->remote && dj_routes[route].takes & DJ_TAKES_ENTRIES) {
+        return call_server_with_entries(cli, &dj_routes[route], log, result, error);
+    }
     if (cli->remote) {
         return dj_remote_call(cli->remote, &dj_routes[route], &cli->args, log, result, error);
     }
     dj_call call = {.kb = cli->kb, .args = &cli->args, .log = log, .now = cli->now, .arena = &cli->arena};
     return dj_routes[route].handler(&call, result, error);
+}
+
+dj_status dj_backend_open_to_show(dj_cli *cli, dj_str id, dj_error *error) {
+    bool may_be_here = dj_backend_is_remote(cli) && dj_str_starts(id, "repo:");
+    dj_entry_files files = may_be_here ? dj_repository_entries(&cli->arena) : (dj_entry_files){0};
+    return files.count ? open_entries(cli, files, &cli->kb, error) : dj_backend_open(cli, DJ_CLI_READ, error);
 }
 
 dj_status dj_backend_import_begin(dj_cli *cli, const dj_import_options *options, dj_import **import, dj_error *error) {

@@ -14,6 +14,9 @@ dj_status dj_backend_open(dj_cli *cli, dj_cli_access access, dj_error *error);
  * the server's F12 is not the local F12.
  */
 dj_status dj_backend_open_local(dj_cli *cli, dj_cli_access access, dj_error *error);
+/* As dj_backend_open for reading. But repo:ID is looked up here if this checkout has entries, as no server keeps them.
+ */
+dj_status dj_backend_open_to_show(dj_cli *cli, dj_str id, dj_error *error);
 void dj_backend_close(dj_cli *cli);
 
 /* Adds each --baseline. */

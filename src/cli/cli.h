@@ -20,6 +20,9 @@ struct dj_cli {
     int wait_limit_ms;        /* for the database or server that is opened next; 0 for no limit */
     dj_fd output;             /* where results go */
     bool output_closed;       /* its reader has gone, as `head` does */
+    dj_entry_files entries;   /* the repository's, which go to `remote` with each match */
+    bool remote_has_entries;
+    bool entries_reported; /* the user has heard what is wrong with them */
     size_t results_printed;
     bool progress_shown; /* a progress line is on standard error, and must be erased first */
 };

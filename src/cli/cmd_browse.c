@@ -17,7 +17,7 @@ static dj_status search(dj_cli *cli, dj_error *error) {
 static dj_status show(dj_cli *cli, dj_error *error) {
     cJSON *result = NULL;
     dj_cli_set(cli, "id", cli->operands.items[0]);
-    DJ_TRY(dj_backend_open(cli, DJ_CLI_READ, error));
+    DJ_TRY(dj_backend_open_to_show(cli, cli->operands.items[0], error));
     DJ_TRY(dj_backend_call(cli, DJ_ROUTE_SHOW, NULL, &result, error));
     return dj_cli_print(cli, result, dj_cli_has(cli, "full") ? dj_render_show_full : dj_render_show, error);
 }

@@ -2,7 +2,7 @@
 
 #include "os/whole_files.h"
 
-enum { MOST_FILES = 2000, LARGEST_FILE = 1 << 20, LARGEST_TOTAL = 4 << 20, WRITABLE_BY_ANYONE = 02 };
+enum { WRITABLE_BY_ANYONE = 02 };
 
 static dj_str path_in(dj_str folder, const char *name, dj_arena *arena) {
     return dj_arena_printf(arena, "%.*s%s%s", DJ_FMT(folder), dj_str_ends(folder, "/") ? "" : "/", name);
@@ -68,11 +68,11 @@ static void add_file(dj_str path, dj_str top, dj_arena *arena, dj_entry_files *f
     dj_entry_file file = {.name = dj_str_from(path, top.len)};
     dj_error error;
     dj_status status = top.len ? check_is_inside(path.ptr, top, arena, &error) : DJ_OK;
-    if (status == DJ_OK && total_size(files) + dj_os_path_info(path.ptr).size > LARGEST_TOTAL) {
-        status =
-            DJ_FAIL(&error, DJ_TOO_LARGE, "the files of entries may hold at most %d MiB together", LARGEST_TOTAL >> 20);
+    if (status == DJ_OK && total_size(files) + dj_os_path_info(path.ptr).size > DJ_ENTRY_FILES_TOTAL) {
+        status = DJ_FAIL(&error, DJ_TOO_LARGE, "the files of entries may hold at most %d MiB together",
+                         DJ_ENTRY_FILES_TOTAL >> 20);
     }
-    status = status == DJ_OK ? dj_os_read_file(path.ptr, LARGEST_FILE, arena, &file.bytes, &error) : status;
+    status = status == DJ_OK ? dj_os_read_file(path.ptr, DJ_LARGEST_ENTRY_FILE, arena, &file.bytes, &error) : status;
     if (status != DJ_OK) {
         file = (dj_entry_file){file.name, .problem = dj_arena_copy(arena, dj_str_of(error.message))};
     }
@@ -88,11 +88,11 @@ static void add_folder(dj_str folder, dj_str top, dj_arena *arena, dj_entry_file
         if (dj_str_starts(name, ".") || !dj_str_ends(name, ".json")) {
             continue;
         }
-        if (files->count < MOST_FILES) {
+        if (files->count < DJ_MOST_ENTRY_FILES) {
             add_file(path_in(folder, name.ptr, arena), top, arena, files);
         } else {
             status = DJ_FAIL(&error, DJ_TOO_LARGE, "only %d files of entries are read, so %s is the first that is not",
-                             MOST_FILES, name.ptr);
+                             DJ_MOST_ENTRY_FILES, name.ptr);
         }
     }
     if (status != DJ_OK) {

@@ -33,6 +33,11 @@ typedef struct {
 
 typedef DJ_LIST(dj_entry_file) dj_entry_files;
 
+enum { DJ_MOST_ENTRY_FILES = 2000, DJ_LARGEST_ENTRY_FILE = 1 << 20, DJ_ENTRY_FILES_TOTAL = 4 << 20 };
+
+/* The file as UTF-8, in the arena. Fails for one that could not be read, or is not text. */
+dj_status dj_kb_entry_file_text(const dj_entry_file *file, dj_arena *arena, dj_str *text, dj_error *error);
+
 typedef struct {
     const char *path; /* NULL for an empty knowledge base, which is enough to explain */
     dj_kb_mode mode;

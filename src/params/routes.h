@@ -30,13 +30,14 @@ typedef enum {
 
 typedef enum { DJ_ACCESS_ANYONE, DJ_ACCESS_READ, DJ_ACCESS_WRITE } dj_access;
 
-typedef enum { DJ_PART_LOG, DJ_PART_BASELINE, DJ_PART_JSON } dj_part_type;
+typedef enum { DJ_PART_LOG, DJ_PART_BASELINE, DJ_PART_JSON, DJ_PART_ENTRIES } dj_part_type;
 
 /* What a request's body may hold. With more than one part, it is a multipart form. */
 enum {
     DJ_TAKES_LOG = 1 << DJ_PART_LOG,
     DJ_TAKES_BASELINES = 1 << DJ_PART_BASELINE,
     DJ_TAKES_JSON = 1 << DJ_PART_JSON,
+    DJ_TAKES_ENTRIES = 1 << DJ_PART_ENTRIES,
 };
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     const char *result_schema;
     /* ...or the server makes an answer of this type, and ignores the query. */
     const char *media_type;
+    bool reads_all_sources;  /* packs and a repository's entries too, not only the database */
     const char *body_schema; /* a name for the JSON body in OpenAPI; may be NULL */
 } dj_route;
 

@@ -43,13 +43,13 @@ static dj_status read_answer(const dj_remote_server *server, const dj_http_respo
 dj_status dj_exchange_send(const dj_remote_server *server, const dj_exchange *exchange, cJSON **result,
                            dj_error *error) {
     const char *headers[] = {"Accept: application/json", exchange->content_type_header, NULL};
-    dj_spool_reader body = dj_spool_reader_of(exchange->body, 0, exchange->body->size);
+    dj_spool_reader body = dj_spool_reader_of(exchange->body, exchange->body_start, exchange->body->size);
     dj_http_request request = {
         .method = exchange->route->method,
         .url = exchange->url,
         .headers = headers,
         .body = exchange->content_type_header ? &body.reader : NULL,
-        .body_size = exchange->body->size,
+        .body_size = exchange->body->size - exchange->body_start,
         .stall_seconds = exchange->stores_upload ? UPLOAD_WAIT_SECONDS : 0,
         .time_limit_ms = server->time_limit_ms,
     };

@@ -18,7 +18,8 @@ typedef struct {
     const char *url;
     const char *content_type_header; /* NULL for no body */
     dj_spool *body;
-    bool stores_upload; /* so the answer may take long */
+    uint64_t body_start; /* the bytes before it are not sent */
+    bool stores_upload;  /* so the answer may take long */
 } dj_exchange;
 
 /* An error from the server comes back with the server's own message. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "os/user_folders.h"
+#include "params/entries_part.h"
 #include "remote/encode.h"
 #include "remote/exchange.h"
 #include "remote/upload.h"
@@ -13,8 +14,10 @@
 struct dj_remote {
     dj_remote_server server;
     char *url;
-    dj_spool baselines; /* the first parts of each match's form */
-    dj_kb *importer;    /* has no database: it only reads and redacts what is imported */
+    dj_spool baselines; /* parts of each match's form */
+    dj_buf entries;     /* the content of its part "entries"; may be empty */
+    dj_error entries_refusal;
+    dj_kb *importer; /* has no database: it only reads and redacts what is imported */
     dj_spool records;
     dj_gzip gzip;
 };
@@ -62,13 +65,14 @@ void dj_remote_close(dj_remote *remote) {
         dj_http_close(remote->server.http);
         dj_kb_close(remote->importer);
         dj_spool_free(&remote->baselines);
+        dj_buf_free(&remote->entries);
         dj_spool_free(&remote->records);
         free(remote->url);
         free(remote);
     }
 }
 
-/* Sends the exchange to the route's URL, unless `status` is a failure. Empties its body either way. */
+/* Sends the exchange to the route's URL, unless `status` is a failure. */
 static dj_status send_request(dj_remote *remote, dj_exchange exchange, const dj_args *args, dj_status status,
                               cJSON **result, dj_error *error) {
     dj_buf url = {0};
@@ -78,7 +82,6 @@ static dj_status send_request(dj_remote *remote, dj_exchange exchange, const dj_
     exchange.url = url.ptr;
     status = status == DJ_OK ? dj_exchange_send(&remote->server, &exchange, result, error) : status;
     dj_buf_free(&url);
-    dj_spool_free(exchange.body);
     return status;
 }
 
@@ -89,9 +92,21 @@ dj_status dj_remote_add_baseline(dj_remote *remote, const dj_input *passing, dj_
     return dj_upload_add_log(&remote->baselines, passing, NULL, error);
 }
 
+dj_status dj_remote_set_entry_files(dj_remote *remote, const dj_entry_files *files, dj_error *error) {
+    dj_buf_truncate(&remote->entries, 0);
+    return files->count ? dj_entries_part_write(files, &remote->entries, error) : DJ_OK;
+}
+
+dj_str dj_remote_entries_refusal(const dj_remote *remote) {
+    return dj_str_of(remote->entries_refusal.message);
+}
+
 static dj_status copy_baselines(const dj_remote *remote, dj_spool *form, dj_error *error) {
     dj_spool_reader baselines = dj_spool_reader_of(&remote->baselines, 0, remote->baselines.size);
     char chunk[16 << 10];
+    if (form->size && remote->baselines.size) {
+        DJ_TRY(dj_spool_add(form, DJ_STR(DJ_FORM_PART_END), error));
+    }
     while (baselines.position < baselines.end) {
         size_t got = 0;
         DJ_TRY(baselines.reader.read(&baselines.reader, chunk, sizeof chunk, &got, error));
@@ -118,6 +133,7 @@ typedef struct {
     dj_arena arena;
     dj_args args;
     dj_spool body;
+    uint64_t after_entries; /* where the form's other parts start; 0 if it has no entries */
     bool text_redacted;
 } request;
 
@@ -130,6 +146,11 @@ static dj_status add_json(request *self, dj_error *error) {
 }
 
 static dj_status add_form(const dj_remote *remote, request *self, const dj_input *log, dj_error *error) {
+    if (self->route->takes & DJ_TAKES_ENTRIES && remote->entries.len) {
+        DJ_TRY(dj_upload_start_part(&self->body, "entries", error));
+        DJ_TRY(dj_spool_add(&self->body, dj_buf_str(&remote->entries), error));
+        self->after_entries = self->body.size + strlen(DJ_FORM_PART_END);
+    }
     if (self->route->takes & DJ_TAKES_BASELINES) {
         DJ_TRY(copy_baselines(remote, &self->body, error));
     }
@@ -144,6 +165,24 @@ static dj_status add_form(const dj_remote *remote, request *self, const dj_input
     dj_args_add_text(&self->args, &self->arena, "key", dj_arena_take(&self->arena, &key));
     dj_args_add_text(&self->args, &self->arena, "name", log->name);
     return status == DJ_OK ? dj_upload_start_part(&self->body, NULL, error) : status;
+}
+
+/*
+ * Entries must not fail a match that would work without them. A 0.1.0 server has no such part, and any server may find
+ * the request too large. The entries are the form's first part, so the rest of the form can be sent alone.
+ */
+static dj_status retry_without_entries(dj_remote *remote, dj_exchange exchange, const request *self, dj_status status,
+                                       cJSON **result, dj_error *error) {
+    bool too_old = status == DJ_INVALID && dj_str_has(dj_str_of(error->message), "no form part named 'entries'");
+    if (!self->after_entries || (!too_old && status != DJ_TOO_LARGE)) {
+        return status;
+    }
+    dj_error refusal = *error;
+    exchange.body_start = self->after_entries;
+    DJ_TRY(send_request(remote, exchange, &self->args, DJ_OK, result, error));
+    remote->entries_refusal = too_old ? (dj_error){"it is too old for them"} : refusal;
+    dj_buf_free(&remote->entries);
+    return DJ_OK;
 }
 
 dj_status dj_remote_call(dj_remote *remote, const dj_route *route, const dj_args *args, const dj_input *log,
@@ -164,6 +203,8 @@ dj_status dj_remote_call(dj_remote *remote, const dj_route *route, const dj_args
     }
     status = status == DJ_OK ? dj_arena_check(&self.arena, error) : status;
     status = send_request(remote, exchange, &self.args, status, result, error);
+    status = retry_without_entries(remote, exchange, &self, status, result, error);
+    dj_spool_free(&self.body);
     dj_arena_free(&self.arena);
     /* The server cannot tell that the text was redacted before it came. */
     if (self.text_redacted && !dj_json_get(*result, "redacted")) {
@@ -214,6 +255,7 @@ dj_status dj_remote_import_end(dj_remote *remote, dj_import *import, const dj_ar
                             .body = &remote->records,
                             .stores_upload = true};
     status = send_request(remote, exchange, args, status, result, error);
+    dj_spool_free(&remote->records);
     add_local_counts(*result, read);
     cJSON_Delete(read);
     return dj_json_finish(*result, status, result, error);

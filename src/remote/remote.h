@@ -1,6 +1,6 @@
 /*
- * Calls a team server, which gives the same documents and messages as kb/kb.h would. All text is redacted before it
- * leaves. A server that is down, or that refuses the token, gives DJ_IO and a message that names it.
+ * Calls a team server, which gives the same documents and messages as kb/kb.h would. Logs and typed text are redacted
+ * before they leave. A server that is down, or that refuses the token, gives DJ_IO and a message that names it.
  */
 #ifndef DJ_REMOTE_REMOTE_H
 #define DJ_REMOTE_REMOTE_H
@@ -21,6 +21,10 @@ void dj_remote_close(dj_remote *remote);
 
 /* Later matches send this passing log along. */
 dj_status dj_remote_add_baseline(dj_remote *remote, const dj_input *passing, dj_error *error);
+/* Later matches send these files along, as they are: redacting would break their patterns. */
+dj_status dj_remote_set_entry_files(dj_remote *remote, const dj_entry_files *files, dj_error *error);
+/* Why the server refused those files, so that matches go without them. Empty if it has not. */
+dj_str dj_remote_entries_refusal(const dj_remote *remote);
 /* Asks the server to run a route's handler. `log` may be NULL. Imports go through the two functions below. */
 dj_status dj_remote_call(dj_remote *remote, const dj_route *route, const dj_args *args, const dj_input *log,
                          cJSON **result, dj_error *error);

@@ -50,7 +50,7 @@ dj_status dj_upload_add_log(dj_spool *spool, const dj_input *log, dj_buf *key, d
 
 dj_status dj_upload_start_part(dj_spool *spool, const char *name, dj_error *error) {
     char head[160];
-    const char *end_of_part = spool->size ? "\r\n" : "";
+    const char *end_of_part = spool->size ? DJ_FORM_PART_END : "";
     if (name) {
         snprintf(head, sizeof head, "%s--" DJ_FORM_BOUNDARY "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n",
                  end_of_part, name);

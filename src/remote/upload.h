@@ -9,6 +9,7 @@
 
 /* A constant boundary is safe: each part is gzipped or is one line of JSON, so it cannot hold the boundary line. */
 #define DJ_FORM_BOUNDARY "dejafail-7b1e5c90d4a3f6828c0d"
+#define DJ_FORM_PART_END "\r\n"
 
 typedef struct {
     dj_writer writer;

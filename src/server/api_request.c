@@ -2,10 +2,12 @@
 
 #include <time.h>
 
-static dj_status parse_json(const dj_body *body, cJSON **json, dj_error *error) {
-    dj_spool_reader reader = dj_body_reader(body, dj_body_find(body, DJ_PART_JSON));
-    if (reader.end - reader.position > DJ_API_JSON_LIMIT) {
-        return DJ_FAIL(error, DJ_TOO_LARGE, "the JSON is larger than the limit of %d MiB", DJ_API_JSON_LIMIT >> 20);
+#include "params/entries_part.h"
+
+static dj_status parse_json(const dj_body *body, dj_part_type part, unsigned limit, cJSON **json, dj_error *error) {
+    dj_spool_reader reader = dj_body_reader(body, dj_body_find(body, part));
+    if (reader.end - reader.position > limit) {
+        return DJ_FAIL(error, DJ_TOO_LARGE, "the JSON is larger than the limit of %u MiB", limit >> 20);
     }
     dj_buf text = {0};
     dj_status status = dj_read_into(&reader.reader, &text, SIZE_MAX, error);
@@ -16,7 +18,7 @@ static dj_status parse_json(const dj_body *body, cJSON **json, dj_error *error) 
 
 /* The arguments borrow from `json`. */
 static dj_status read_json_body(const dj_api_request *request, cJSON **json, dj_error *error) {
-    DJ_TRY(parse_json(request->body, json, error));
+    DJ_TRY(parse_json(request->body, DJ_PART_JSON, DJ_API_JSON_LIMIT, json, error));
     DJ_TRY(dj_args_add_body(request->args, request->arena, request->route->name, *json, error));
     if (dj_args_text(request->args, "author").len == 0) {
         dj_args_add_text(request->args, request->arena, "author", request->token_name);
@@ -46,7 +48,7 @@ static dj_status add_baselines(const dj_body *body, dj_lease *lease, dj_error *e
 
 static dj_status run_handler(const dj_api_request *request, dj_lease *lease, cJSON **result, dj_error *error) {
     const dj_args *args = request->args;
-    dj_kb_set_no_builtin(lease->kb, request->no_builtin || dj_args_on(args, "no-builtin"));
+    dj_kb_set_no_builtin(lease->kb, request->kb_options->no_builtin || dj_args_on(args, "no-builtin"));
     dj_kb_set_voter(lease->kb, voter_of(request));
     DJ_TRY(dj_arena_check(request->arena, error));
     lease->must_reopen = dj_args_on(args, "dry-run"); /* a dry run leaves the handle on a private copy */
@@ -69,13 +71,47 @@ static dj_status run_handler(const dj_api_request *request, dj_lease *lease, cJS
     return dj_json_finish(*result, DJ_OK, result, error);
 }
 
+static dj_status read_entries(const dj_api_request *request, dj_entry_files *files, dj_error *error) {
+    cJSON *json = NULL;
+    dj_status status = parse_json(request->body, DJ_PART_ENTRIES, DJ_LARGEST_ENTRIES_PART, &json, error);
+    status = status == DJ_OK ? dj_entries_part_read(json, request->arena, files, error) : status;
+    cJSON_Delete(json);
+    if (status != DJ_OK) {
+        dj_error_prefix(error, "the part 'entries'");
+    }
+    return status;
+}
+
+/* The client names its own broken files, so the server's log gets no notice of them. */
+static dj_status run_with_client_entries(const dj_api_request *request, dj_lease *lease, cJSON **result,
+                                         dj_error *error) {
+    dj_entry_files files;
+    DJ_TRY(read_entries(request, &files, error));
+    dj_lease_mute(lease, true);
+    dj_kb_set_entry_files(lease->kb, files);
+    dj_status status = run_handler(request, lease, result, error);
+    dj_kb_set_entry_files(lease->kb, request->kb_options->entry_files);
+    return status;
+}
+
+/* What is wrong with the server's own packs and entries was said when it started, so each handle opens them quietly. */
+static dj_status run_with_own_entries(const dj_api_request *request, dj_lease *lease, cJSON **result, dj_error *error) {
+    if (request->route->reads_all_sources) {
+        dj_lease_mute(lease, true);
+        DJ_TRY(dj_kb_open_sources(lease->kb, error));
+        dj_lease_mute(lease, false);
+    }
+    return run_handler(request, lease, result, error);
+}
+
 dj_status dj_api_answer(const dj_api_request *request, dj_pool *pool, cJSON **result, dj_error *error) {
     cJSON *json = NULL;
     dj_lease lease = {0};
     dj_status status = request->route->takes & DJ_TAKES_JSON ? read_json_body(request, &json, error) : DJ_OK;
     status = status == DJ_OK ? dj_pool_borrow(pool, &lease, error) : status;
     if (status == DJ_OK) {
-        status = run_handler(request, &lease, result, error);
+        status = dj_body_find(request->body, DJ_PART_ENTRIES) ? run_with_client_entries(request, &lease, result, error)
+                                                              : run_with_own_entries(request, &lease, result, error);
         dj_pool_return(pool, &lease);
     }
     cJSON_Delete(json);

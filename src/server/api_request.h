@@ -14,7 +14,7 @@ typedef struct {
     const dj_body *body;
     dj_str token_name; /* empty if the request has no token */
     bool can_write;
-    bool no_builtin; /* the server was started with --no-builtin */
+    const dj_kb_options *kb_options; /* those that the server was started with */
 } dj_api_request;
 
 /* Waits for a handle of the pool. */

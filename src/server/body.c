@@ -5,7 +5,7 @@
 enum { FORM_BUFFER = 16 << 10 };
 
 static const char *const part_names[] = {
-    [DJ_PART_LOG] = "log", [DJ_PART_BASELINE] = "baseline", [DJ_PART_JSON] = "fix"};
+    [DJ_PART_LOG] = "log", [DJ_PART_BASELINE] = "baseline", [DJ_PART_JSON] = "fix", [DJ_PART_ENTRIES] = "entries"};
 
 static dj_status begin_part(dj_body *body, const char *name) {
     dj_part_type type = 0;

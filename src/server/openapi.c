@@ -132,6 +132,9 @@ static void add_form(cJSON *content, const dj_route *route) {
     if (route->takes & DJ_TAKES_BASELINES) {
         add_bytes(add_typed(parts, "baseline", "array"), "items");
     }
+    if (route->takes & DJ_TAKES_ENTRIES) {
+        add_reference(parts, "entries", "EntryFiles");
+    }
 }
 
 static void add_request_body(cJSON *operation, const dj_route *route) {

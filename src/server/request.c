@@ -194,7 +194,7 @@ static dj_status find_result(request *r, cJSON **result) {
                           .body = &r->body,
                           .token_name = dj_str_of(r->token.name),
                           .can_write = r->can_write,
-                          .no_builtin = r->service->options.kb.no_builtin};
+                          .kb_options = &r->service->options.kb};
     return dj_api_answer(&api, pool_for(r), result, &r->error);
 }
 

@@ -18,6 +18,7 @@ enum {
 
 struct dj_server {
     dj_service service;
+    dj_arena arena; /* holds the list of usable packs */
     struct MHD_Daemon *daemon;
     char url[DJ_LONGEST_IP + sizeof "http://[]:65535"];
 };
@@ -28,6 +29,34 @@ static size_t pool_size(dj_pool_kind kind) {
         return cores < 2 ? 4 : cores > 8 ? 16 : 2 * cores;
     }
     return 2;
+}
+
+/*
+ * Names each damaged pack and broken entry file, once. Then keeps only the usable packs, marked so that the handles,
+ * which are opened often, need not check them whole again.
+ */
+static dj_status check_sources(dj_kb_options *options, dj_arena *arena, dj_error *error) {
+    dj_kb_options without_database = *options;
+    without_database.path = NULL;
+    dj_kb *kb = NULL;
+    DJ_TRY(dj_kb_open(&without_database, &kb, error));
+    dj_status status = dj_kb_open_sources(kb, error);
+    dj_kb_close(kb);
+    DJ_TRY(status);
+    dj_pack_files usable = {0};
+    for (size_t i = 0; i < options->packs.count; i++) {
+        const dj_pack_file *pack = &options->packs.items[i];
+        cJSON *description = cJSON_CreateObject();
+        status = dj_kb_describe_pack(pack, description, error);
+        cJSON_Delete(description);
+        if (status == DJ_OK) {
+            DJ_PUSH(arena, &usable, (dj_pack_file){pack->path, .is_installed = true});
+        } else if (status == DJ_NO_MEMORY) {
+            return status;
+        }
+    }
+    options->packs = usable;
+    return dj_arena_check(arena, error);
 }
 
 static dj_status open_pools(dj_service *service, dj_error *error) {
@@ -65,6 +94,7 @@ static dj_status start(dj_server *server, dj_error *error) {
     dj_socket listener = 0;
     dj_status status = dj_listen_address_resolve(service->options.address, &address, error);
     if (status == DJ_OK) {
+        DJ_TRY(check_sources(&service->options.kb, &server->arena, error));
         DJ_TRY(open_pools(service, error));
         DJ_TRY(check_database(service, address.is_loopback, error));
         status = dj_os_listen(&address, &listener, error);
@@ -129,5 +159,6 @@ void dj_server_stop(dj_server *server) {
         dj_pool_close(server->service.pools[kind]);
     }
     free(server->service.metrics);
+    dj_arena_free(&server->arena);
     free(server);
 }

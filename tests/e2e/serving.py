@@ -37,6 +37,15 @@ def issue(number, title, body, *comments, **fields):
     return json.dumps({**record, **fields}) + "\n"
 
 
+def form(*parts):
+    """The arguments of a request whose body is a multipart form of (name, bytes) parts."""
+    body = b"".join(
+        f'--edge\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n'.encode() + content + b"\r\n"
+        for name, content in parts
+    )
+    return {"body": body + b"--edge--\r\n", "headers": {"Content-Type": "multipart/form-data; boundary=edge"}}
+
+
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -78,6 +78,8 @@ def complete_in_zsh(prefix, words):
         ("expl", "explain"),
         ("fix conf", "confirm"),
         ("match a.log --no-b", "--no-builtin"),
+        ("pack --proj", "--project"),
+        ("pack list --js", "--json"),
         ("top --unf", "--unfixed"),
         ("search word --lim", "--limit"),
         ("fix add --standing sug", "suggested"),

@@ -3,10 +3,10 @@
 import gzip
 import re
 
-import jsonschema
 import pytest
 from conftest import ROOT
-from serving import issue, missing_header, wait_until
+from openapi_check import check_answers
+from serving import form, issue, missing_header, wait_until
 
 pytest_plugins = ["serve_fixture"]
 
@@ -15,29 +15,7 @@ pytest_plugins = ["serve_fixture"]
 def server(serve):
     """A server whose `api` fails on an answer that the description does not allow."""
     description = serve().api("GET", "openapi.json")  # from another server, so that this one has had no request
-    started = serve()
-    unchecked = started.api
-
-    def api(method, route, body=None, status=200, **options):
-        answer = unchecked(method, route, body, status, **options)
-        schema = {"$ref": "#/components/schemas/Error"}
-        if status == 200:
-            path = re.sub(r"^(show|fixes)/[^/]+", r"\1/{id}", route)
-            operation = description["paths"][f"/api/v1/{path}"][method.lower()]
-            schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
-        jsonschema.Draft4Validator({"allOf": [schema], "components": description["components"]}).validate(answer)
-        return answer
-
-    started.api = api
-    return started
-
-
-def form(*parts):
-    body = b"".join(
-        f'--edge\r\nContent-Disposition: form-data; name="{name}"\r\n\r\n'.encode() + content + b"\r\n"
-        for name, content in parts
-    )
-    return {"body": body + b"--edge--\r\n", "headers": {"Content-Type": "multipart/form-data; boundary=edge"}}
+    return check_answers(serve(), description)
 
 
 def failure_of(server, log):

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sniff.h"
 #include "diagnose/environment.h"
 #include "known/search.h"
 #include "known/template.h"
@@ -253,11 +254,21 @@ dj_status dj_shipped_source_open(dj_kb *kb, dj_source **source, dj_error *error)
     return *source ? DJ_OK : DJ_FAIL_MEMORY(error);
 }
 
+dj_status dj_kb_entry_file_text(const dj_entry_file *file, dj_arena *arena, dj_str *text, dj_error *error) {
+    if (file->problem.len) {
+        return DJ_FAIL(error, DJ_INVALID, "%.*s", DJ_FMT(file->problem));
+    }
+    /* A small compressed file could unpack to far more than the limits on entry files allow. */
+    if (dj_packing_of(file->bytes) != DJ_PACKING_NONE) {
+        return DJ_FAIL(error, DJ_INVALID, "it is compressed or an archive, and entries must be plain text");
+    }
+    return dj_decode_text(file->bytes, arena, text, error);
+}
+
 static dj_status add_file(dj_entry_source *self, dj_entry_file file, dj_error *error) {
     dj_arena scratch = {0};
     dj_str json = {0};
-    dj_status status = file.problem.len ? DJ_FAIL(error, DJ_INVALID, "%.*s", DJ_FMT(file.problem))
-                                        : dj_decode_text(file.bytes, &scratch, &json, error);
+    dj_status status = dj_kb_entry_file_text(&file, &scratch, &json, error);
     status = status == DJ_OK ? dj_catalog_add_file(&self->builder, file.name, json, error) : status;
     dj_arena_free(&scratch);
     if (status == DJ_OK || status == DJ_NO_MEMORY) {
