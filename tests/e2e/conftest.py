@@ -36,11 +36,11 @@ class Dejafail:
             [self.exe, *map(str, args)], cwd=self.folder, env={**self.env, **(env or {})}, **options
         )
 
-    def run(self, *args, status=0, stdin=b"", env=None, **options):
+    def run(self, *args, status=0, stdin=b"", env=None, cwd=None, **options):
         """Returns the finished process, with its output as text. `status` is one exit status or several."""
         done = subprocess.run(
             [self.exe, *map(str, args)],
-            cwd=self.folder,
+            cwd=cwd or self.folder,
             env={**self.env, **(env or {})},
             input=stdin.encode() if isinstance(stdin, str) else stdin,
             capture_output=True,

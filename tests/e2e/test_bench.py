@@ -31,6 +31,12 @@ def test_early_deriving_is_compared_with_a_build_without_it(tmp_path):
     assert "| import without / with early deriving |" in done.stdout
 
 
+def test_the_start_benchmark_prints_its_row(tmp_path):
+    done = script("speed.py", "start", "--scale", "0.01", "--data", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[2].startswith("| one match / grep ")
+
+
 def test_logs_are_rated_against_their_labels(dejafail):
     dejafail.write("1.log", MISSING.format("a", "zconf"))
     dejafail.write("2.log", MISSING.format("b", "zconf"))

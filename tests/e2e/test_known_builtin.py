@@ -110,3 +110,18 @@ def test_a_message_that_is_only_quoted_is_not_known(dejafail, log):
 def test_a_symbol_at_the_end_of_a_long_list_counts_too(dejafail):
     assert match(dejafail, undefined("sqrt", "pow", "sin", "cos"))["verdict"] == "known"
     assert match(dejafail, undefined("sqrt", "pow", "sin", "plot_axis"))["verdict"] == "new"
+
+
+def test_a_symbol_is_known_however_the_linker_spells_it(dejafail):
+    gnu = "/usr/bin/ld: main.o: in function `main':\nmain.c:(.text+0x1a): undefined reference to `deflate'\n"
+    apple = (
+        "Undefined symbols for architecture arm64:\n"
+        '  "_deflate", referenced from:\n'
+        "      _main in main.o\n"
+        "ld: symbol(s) not found for architecture arm64\n"
+    )
+    dejafail.run("import", "-", stdin=gnu)
+    for log, symbol in ((gnu, "deflate"), (apple, "_deflate")):
+        stored, shipped = dejafail.json("match", "-", stdin=log)["matches"]
+        assert "-lz" in shipped["fixes"][0]["text"]
+        assert stored["why"][0] == shipped["why"][0] == f"same undefined symbol: {symbol}"

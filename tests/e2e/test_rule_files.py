@@ -48,6 +48,7 @@ def test_a_stored_kind_identifies_later_failures(dejafail):
     write_rules(dejafail, kinds=[KIND])
     dejafail.run("import", dejafail.write("old.log", "kiln: blue-pot-7 cracked\n"), "--rules", "kiln.json")
     assert dejafail.json("match", "-", stdin="firing\nkiln: blue-pot-7 cracked again\n")["verdict"] == "known"
+    assert "same broken pot: blue-pot-7" in dejafail.run("match", "-", stdin="kiln: blue-pot-7 cracked\n").stdout
     assert dejafail.json("match", "-", stdin="kiln: blue-pot-8 cracked\n", status=1)["verdict"] != "known"
 
 
