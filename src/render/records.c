@@ -57,7 +57,7 @@ static void put_occurrence(dj_screen *screen, const cJSON *occurrence) {
 
 static void put_history(dj_screen *screen, const cJSON *record, bool full) {
     size_t shown = 0;
-    DJ_JSON_EACH(occurrence, dj_json_get(record, "history")) {
+    DJ_JSON_EACH(occurrence, dj_json_get(record, "pack") ? NULL : dj_json_get(record, "history")) {
         if (shown == 0) {
             dj_part_label(screen, DJ_STRONG, "History");
         }

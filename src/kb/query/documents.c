@@ -76,8 +76,10 @@ static dj_str ref_of(const dj_report *report, dj_arena *arena) {
 dj_heading dj_report_heading(dj_kb *kb, int64_t report, dj_arena *arena) {
     dj_report header;
     dj_store_load_header(kb->store, report, arena, &header);
-    return (dj_heading){.id = dj_stored_id(kb, DJ_ID_REPORT, report, arena),
-                        .ref = ref_of(&header, arena),
+    dj_str id = dj_stored_id(kb, DJ_ID_REPORT, report, arena);
+    bool is_stand_in = kb->pack_name.len && header.type == DJ_REPORT_LOG; /* its log was not published */
+    return (dj_heading){.id = id,
+                        .ref = is_stand_in ? id : ref_of(&header, arena),
                         .title = header.title,
                         .project = header.name.project,
                         .state = header.state,
