@@ -119,6 +119,13 @@ def test_a_fix_that_needs_private_text_is_named_and_left_out(dejafail):
     assert b"skunkworks" not in (dejafail.folder / "engine.pack").read_bytes()
 
 
+def test_a_cause_that_only_its_ci_mark_reveals_is_published(dejafail):
+    log = "Checking the pull request\n##[error]This change needs an entry in the release notes.\n"
+    dejafail.run("fix", "add", "-", "Add one under docs/changes.", stdin=log)
+    assert publish(dejafail)["left_out"] == []
+    assert fixes(from_pack(dejafail, log)) == ["Add one under docs/changes."]
+
+
 def test_corrections_hold_in_a_pack(dejafail):
     store(dejafail, solved_issue(1, "gizmo.h", "wrong-dev"), issue(2, fenced(missing_header("widget.h"))))
     dejafail.run("fix", "remove", "X1")

@@ -4,7 +4,11 @@
 
 #include "kb/handle.h"
 
-/* Whether the text's first cause has this fingerprint, and is distinct enough to prove a repeat. */
-dj_status dj_reproduces_cause(dj_kb *kb, dj_str text, uint64_t fingerprint, bool *reproduces, dj_error *error);
+/*
+ * Gives the text in a form whose first cause has this fingerprint, and is distinct enough to prove a repeat. Gives no
+ * text if there is none.
+ */
+dj_status dj_reproduce_cause(dj_kb *kb, dj_str text, uint64_t fingerprint, dj_arena *arena, dj_str *form,
+                             dj_error *error);
 
 #endif

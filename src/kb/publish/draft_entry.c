@@ -24,22 +24,21 @@ static dj_str with_context(const dj_cause *cause, int64_t lines, dj_arena *arena
 
 /* The shortest text that gives the same cause: its message, else that with more and more of the lines around it. */
 static dj_status find_example(dj_kb *kb, const dj_cause *cause, dj_arena *arena, dj_str *example, dj_error *error) {
-    bool found = false;
-    for (int64_t lines = 0; lines <= MOST_CONTEXT && !found; lines = lines ? 2 * lines : 1) {
+    *example = DJ_STR("");
+    for (int64_t lines = 0; lines <= MOST_CONTEXT && !example->len; lines = lines ? 2 * lines : 1) {
         dj_str text = lines ? with_context(cause, lines, arena) : cause->text;
         dj_str forms[] = {dj_without_local_folders(arena, text), text};
-        for (size_t i = 0; i < DJ_COUNT(forms) && !found; i++) {
-            *example = forms[i];
-            DJ_TRY(dj_reproduces_cause(kb, *example, cause->fingerprint, &found, error));
+        for (size_t i = 0; i < DJ_COUNT(forms) && !example->len; i++) {
+            DJ_TRY(dj_reproduce_cause(kb, forms[i], cause->fingerprint, arena, example, error));
         }
     }
     DJ_TRY(dj_arena_check(arena, error));
-    return found ? DJ_OK
-                 : DJ_FAIL(error, DJ_INVALID,
-                           "the cause on line %lld is %s. Write the entry by hand, with a literal or a pattern",
-                           (long long)cause->line,
-                           cause->vague ? "too common a message to tell one failure from another"
-                                        : "not recognised from its own lines alone");
+    return example->len ? DJ_OK
+                        : DJ_FAIL(error, DJ_INVALID,
+                                  "the cause on line %lld is %s. Write the entry by hand, with a literal or a pattern",
+                                  (long long)cause->line,
+                                  cause->vague ? "too common a message to tell one failure from another"
+                                               : "not recognised from its own lines alone");
 }
 
 /* "Missing header: zlib.h", or the message's first line if the cause has no subject. */

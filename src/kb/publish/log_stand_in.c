@@ -41,14 +41,11 @@ static dj_str without_branches(dj_kb *kb, int64_t log, dj_str text, dj_arena *ar
 dj_status dj_log_stand_in(dj_kb *kb, int64_t log, const dj_stored_cause *cause, dj_arena *arena, dj_report *stand_in,
                           dj_error *error) {
     dj_str text = without_branches(kb, log, dj_without_local_folders(arena, cause->text), arena);
-    bool reproduces = false;
-    DJ_TRY(dj_reproduces_cause(kb, text, cause->fingerprint, &reproduces, error));
     dj_str title = dj_str_trim(text);
     *stand_in = (dj_report){
         .type = DJ_REPORT_LOG,
         .name.key = dj_arena_printf(arena, "F%" PRId64, cause->place.premerge_id),
         .title = dj_str_clip(dj_str_slice(title, 0, dj_str_find_char(title, '\n')), LONGEST_TITLE),
-        .body = reproduces ? text : DJ_STR(""),
     };
-    return dj_arena_check(arena, error);
+    return dj_reproduce_cause(kb, text, cause->fingerprint, arena, &stand_in->body, error);
 }
