@@ -78,6 +78,7 @@ class Setup:
     data: Path
     scale: float
     logs: Path | None
+    report: Path | None
     tracker: Path | None
     queries: Path | None
 

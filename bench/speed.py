@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import knowledge_rows
 import log_rows
 import server_rows
 import tracker_rows
@@ -11,6 +12,8 @@ from measure import Figure, Setup
 BENCHMARKS = {
     "explain": log_rows.explain,
     "pipe": log_rows.pipe,
+    "start": knowledge_rows.start,
+    "entries": knowledge_rows.entries,
     "tracker": tracker_rows.tracker,
     "early": tracker_rows.early,
     "million": tracker_rows.million,
@@ -30,6 +33,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (default: all)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies all generated sizes; 0.05 is a quick look")
     parser.add_argument("--logs", type=Path, help="a folder of real *.log files, for explain")
+    parser.add_argument("--report", type=Path, help="one small real log or report, for start and entries")
     parser.add_argument("--tracker", type=Path, help="real GitHub issues with their comments, as JSON Lines")
     parser.add_argument("--queries", type=Path, help="JSON Lines with a title and a body, to match in the tracker")
     parser.add_argument("--data", type=Path, default="build/bench", help="keeps generated data (default: %(default)s)")
@@ -38,7 +42,7 @@ def main() -> None:
     for name in options.names:
         if name not in BENCHMARKS:
             parser.error(f"no benchmark is named {name}")
-    for path in (options.exe, options.logs, options.tracker, options.queries):
+    for path in (options.exe, options.logs, options.report, options.tracker, options.queries):
         if path and not path.exists():
             parser.error(f"{path} does not exist")
     if bool(options.tracker) != bool(options.queries):
@@ -47,7 +51,15 @@ def main() -> None:
         parser.error("--scale must be above 0")
 
     options.data.mkdir(parents=True, exist_ok=True)
-    setup = Setup(options.exe.resolve(), options.data, options.scale, options.logs, options.tracker, options.queries)
+    setup = Setup(
+        options.exe.resolve(),
+        options.data,
+        options.scale,
+        options.logs,
+        options.report,
+        options.tracker,
+        options.queries,
+    )
     print(f"| {'Work':36} | {'Result':>9} | {'Target':22} | Measured |\n|---|--:|---|---|", flush=True)
     for name in options.names or BENCHMARKS:
         for figure in BENCHMARKS[name](setup):

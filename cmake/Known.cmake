@@ -3,7 +3,7 @@ set(known_indexer_sources src/known/catalog.c src/known/catalog_build.c src/know
                           src/known/key_index.c src/known/tables.c src/match/pattern_syntax.c src/model/names.c)
 dejafail_index(dejafail_core known SOURCES ${known_indexer_sources} INPUTS data/known/tables/*.json data/known/*.json)
 
-# For `./dev bench knowledge`: the program with the entries of another folder. Its own index hides the core's.
+# For `./dev bench entries`: the program with the entries of another folder. Its own index hides the core's.
 if(DEJAFAIL_BENCH_ENTRIES)
   add_executable(dejafail_bench_entries EXCLUDE_FROM_ALL src/cli/main.c)
   target_link_libraries(dejafail_bench_entries PRIVATE dejafail_app)
