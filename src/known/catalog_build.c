@@ -67,7 +67,7 @@ static void index_matcher(dj_catalog_builder *builder, const cJSON *matcher, dj_
     }
     for (size_t i = 0; i < texts.count; i++) {
         dj_str text = texts.items[i];
-        /* By its end, since so many messages start with "error". */
+        /* Filed by its last bytes, since many messages start with "error". */
         uint32_t key = dj_trigger_key(text.ptr + text.len - DJ_TRIGGER_KEY_BYTES);
         DJ_PUSH(arena, &builder->by_trigger, (dj_posting){key, (uint32_t)builder->triggers.count});
         dj_entry_trigger trigger = {add_text(builder, text), (uint32_t)text.len, number};

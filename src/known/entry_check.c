@@ -54,7 +54,7 @@ static dj_status check_patterns(const cJSON *matcher, unsigned flags, dj_error *
     for (size_t i = 0; i < DJ_COUNT(names); i++) {
         dj_str pattern = dj_json_str(matcher, names[i]);
         dj_status status = pattern.len ? check_pattern(pattern, flags, error) : DJ_OK;
-        if (status == DJ_OK && pattern.len && i == 0) { /* alone first, so that a mistake's position is the author's */
+        if (status == DJ_OK && pattern.len && i == 0) { /* wrapped last, so that an error's position is right */
             dj_arena arena = {0};
             pattern = dj_entry_whole_subject(&arena, pattern);
             status = arena.failed ? DJ_FAIL_MEMORY(error) : check_pattern(pattern, flags, error);

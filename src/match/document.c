@@ -3,9 +3,9 @@
 #include "base/map.h"
 #include "match/search_terms.h"
 
-/* Shorter parts are in too many names to find any of them. */
+/* Shorter parts of a name are too common to be worth indexing. */
 enum { SHORTEST_PART = 3 };
-/* Room for the words of most threads, which spares the growing. */
+/* Enough for most threads, so that the table seldom has to grow. */
 enum { USUAL_WORDS = 512 };
 
 typedef struct {
@@ -25,7 +25,7 @@ static void add_word(dj_buf *out, const dj_word *word) {
     }
 }
 
-/* Lists each two neighbouring parts as one word, in order, so that a phrase of them finds any longer run. */
+/* Indexes each pair of neighbouring parts as a word, so that GpuContextPool is found inside ExtractGpuContextPool. */
 static void add_parts(builder *b, const dj_parts *parts) {
     dj_word word = {0};
     for (size_t i = 0; parts->count > 2 && i + 1 < parts->count; i++) {

@@ -64,7 +64,7 @@ dj_status dj_pattern_compile(dj_str step, dj_pattern_type type, unsigned flags, 
     dj_buf_puts(&text, type == DJ_PATTERN_WHOLE_LINE ? "\\A(?:" : "");
     size_t start = text.len;
     dj_status status = translate(&text, step, type == DJ_PATTERN_WHOLE_LINE || type == DJ_PATTERN_MULTILINE, error);
-    if (status == DJ_OK) { /* alone first, so that a mistake's position is the user's */
+    if (status == DJ_OK) { /* unwrapped first, so that an error's position is right */
         status = dj_regex_compile(dj_str_from(dj_buf_str(&text), start), flags, regex, error);
     }
     if (status == DJ_OK && start) {
@@ -125,7 +125,7 @@ static dj_strs read_alternatives(literal_search *s);
 static dj_strs read_group(literal_search *s) {
     bool counts = take_if(s, "?:") || !dj_str_starts(s->rest, "?");
     if (!counts) {
-        /* Flags, look-around and names are passed over, but comments and free spacing are beyond this reader. */
+        /* Flags, look-around and names are passed over, and comments and free spacing make it give up. */
         dj_str head = dj_str_slice(s->rest, 0, 10);
         head = dj_str_slice(head, 0, dj_str_find_char(head, ')'));
         s->lost |= dj_str_starts(head, "?#") || (dj_str_has(head, "x") && dj_is_lower(head.ptr[1]));

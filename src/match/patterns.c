@@ -105,7 +105,7 @@ static void add_triggers(dj_patterns *patterns, size_t index, dj_pattern_type ty
     }
     trigger *triggers = dj_arena_alloc(&patterns->arena, literals.count, sizeof *triggers);
     for (size_t i = 0; triggers && i < literals.count; i++) {
-        /* By its end, since so many messages start with "error". */
+        /* Filed by its last bytes, since many messages start with "error". */
         trigger **bucket = &patterns->buckets[bucket_of(literals.items[i].ptr + literals.items[i].len - GRAM)];
         triggers[i] = (trigger){literals.items[i], index, *bucket};
         *bucket = &triggers[i];
@@ -149,7 +149,7 @@ static bool finds_within_allowance(dj_patterns *patterns, step *s, dj_str text, 
 static bool regex_finds(dj_patterns *patterns, step *s, dj_str text, size_t offset) {
     const entry *e = &patterns->entries.items[s->entry];
     if (!s->regex && !s->broken) {
-        dj_error ignored; /* the import named it */
+        dj_error ignored; /* a bad pattern was reported when it was imported */
         dj_status status =
             dj_pattern_compile(s->text, e->type, e->untrusted ? DJ_REGEX_METERED : 0, &s->regex, &ignored);
         s->broken = status == DJ_INVALID;

@@ -4,9 +4,9 @@
 
 static const double ORDINARY_SHARE = 0.02;
 static const double SYMBOL_SHARE = 0.002;
-/* The expected share counts as this many reports. */
+/* A word's expected frequency weighs as much as this many stored reports. */
 static const double PRIOR_REPORTS = 30;
-/* Nothing is rarer than this: past it, a bigger database would only inflate the words that nothing shares. */
+/* Rarity is capped, or in a large database the words that no report holds would outweigh all others. */
 static const double SMALLEST_SHARE = 1e-4;
 
 /* Words of any English text or build log, as dj_word_next gives them. */

@@ -1,10 +1,10 @@
-/* How much it says that two texts share a word. */
+/* How rare a word is, and so how much it means that two texts share it. */
 #ifndef DJ_MATCH_RARITY_H
 #define DJ_MATCH_RARITY_H
 
 #include "match/search_terms.h"
 
-/* That of a word which any text may hold. */
+/* The frequency of a very common word, such as "error". */
 #define DJ_COMMON_SHARE 0.3
 
 /* The share of all build reports that probably hold this word, judged from the word alone. */

@@ -8,8 +8,8 @@ double dj_sameness_score(const dj_sameness *evidence) {
     }
     double overlap = evidence->total ? (double)evidence->shared / (double)evidence->total : 0;
     /*
-     * The fingerprint has decided that it is the same, so the rest only orders. Words weigh most, as they alone tell
-     * apart threads that quote one error; then failing in all the same ways, as a rerun of one broken build does.
+     * All these reports are the same failure, so the score only orders them. Similar words count most, since they tell
+     * apart threads that quote one error. Sharing all causes comes next, as a rerun of one broken build does.
      */
     return DJ_LOWEST_SAME_SCORE + 0.09 * evidence->related + 0.06 * overlap + 0.02 * evidence->equal_detail +
            0.02 * evidence->leads_both;

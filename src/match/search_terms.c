@@ -143,7 +143,7 @@ static size_t read_word(dj_str text, dj_word *word) {
     return at;
 }
 
-/* The marks that text/lines.c reads in an excerpt are ours, and no words of the report. */
+/* Skips the marks for gaps that dejafail puts in an excerpt, since they are not the report's words. */
 static size_t bracket_length(dj_str text) {
     size_t end = dj_str_starts(text, "[dejafail: ") ? dj_str_find_char(dj_str_slice(text, 0, 40), ']') : DJ_ABSENT;
     return end == DJ_ABSENT ? 1 : end + 1;
@@ -178,8 +178,7 @@ bool dj_word_next(dj_str *rest, dj_word *word) {
 }
 
 uint64_t dj_word_key(const dj_word *word) {
-    /* Odd, so never 0. 42 bits fit six bytes of an SQLite key. A rare collision only makes a word look a little more
-     * common. */
+    /* Never 0, and 42 bits so that it fits six bytes in SQLite. A collision only makes a word look more common. */
     return (dj_str_hash(dj_word_text(word), 0) >> 22) | 1;
 }
 

@@ -6,19 +6,19 @@
 
 /* The weights were fitted on about 1,100 duplicates in two trackers, then rounded. */
 
-/* What an occurrence in the similarity counts for. */
+/* The weight of a word by where it stands in the input. */
 static const double STRESS[] = {
     [DJ_ZONE_TITLE] = 4.5, [DJ_ZONE_ERROR] = 1.25, [DJ_ZONE_OPENING] = 0.6, [DJ_ZONE_BODY] = 0.15};
-static const double FULL_BODY = 250;    /* words; a longer body counts for no more, so a paste cannot drown the title */
+static const double FULL_BODY = 250;    /* in words; capped so that a long paste cannot outweigh the title */
 static const double RARITY_POWER = 1.5; /* between BM25's 1 and the cosine's 2 */
 static const double PAIR_SHARE = 0.45;  /* word order says nearly as much as the words do */
 
-/* What an occurrence in the report counts for, beside 1 for the body or comments of a thread of typical length. */
+/* The weight of a word by where it stands in the report. The body or comments of a typical thread give 1. */
 static const double PRESENCE[] = {[DJ_ZONE_TITLE] = 2, [DJ_ZONE_ERROR] = 0.5, [DJ_ZONE_OPENING] = 0.8};
 static const double HALF_PRESENCE = 0.8; /* earns half of a term's weight */
 static const double TYPICAL_WORDS = 220;
-static const double SHORTEST_LENGTH = 0.25; /* so that a report of a few words does not win by its brevity */
-static const double COMMENT_LENGTH = 0.2;   /* originals draw long discussions, which must not count against them */
+static const double SHORTEST_LENGTH = 0.25; /* keeps very short reports from scoring too high */
+static const double COMMENT_LENGTH = 0.2;   /* mild, because an original often has many comments */
 static const double TITLE_BONUS = 1.4;
 static const double SOLVED_FACTOR = 1.3;
 
@@ -74,7 +74,7 @@ static void add_zone(dj_similarity *similarity, dj_arena *arena, dj_zone zone, d
     }
 }
 
-/* Most of a log is what every build of its project prints, so only the lines around the cause speak for it. */
+/* Most of a log is what every build of its project prints, so only the lines around the cause are used. */
 static dj_document_text narrowed(dj_document_text text) {
     if (text.title.len || !text.causes.len || text.body.len <= LOG_SIZE) {
         return text;
@@ -158,7 +158,7 @@ static size_t count_zone(dj_similarity *similarity, dj_zone zone, dj_str text) {
     return words;
 }
 
-/* The share of the similarity's weight that the report holds. As in BM25, repeats add less and less. */
+/* The share of the input's weight that the report holds. As in BM25, repeats add less and less. */
 static double shared_weight(const dj_similarity *similarity, const double *words) {
     double length = SHORTEST_LENGTH + (words[DJ_ZONE_BODY] + COMMENT_LENGTH * words[DJ_ZONE_COMMENTS]) / TYPICAL_WORDS;
     double shared = 0;
@@ -173,15 +173,14 @@ static double shared_weight(const dj_similarity *similarity, const double *words
     return shared;
 }
 
-/* The other direction: a report whose title the similarity accounts for is about this, and does not merely mention it.
- */
+/* A bonus if the input holds the words of the report's title, since that report is about the same thing. */
 static double title_factor(const dj_similarity *similarity, double title_words) {
     double rarity = 0;
     for (size_t i = 0; i < similarity->terms.count; i++) {
         const dj_similarity_term *term = &similarity->terms.items[i];
         rarity += is_pair(term) ? 0 : term->rarity * term->in_report[DJ_ZONE_TITLE];
     }
-    return 1 + TITLE_BONUS * rarity / (title_words + 2); /* two more words, so that a title of one proves little */
+    return 1 + TITLE_BONUS * rarity / (title_words + 2); /* +2 lowers the bonus of one-word titles */
 }
 
 static bool is_telling_and_shared(const dj_similarity_term *term) {
@@ -190,7 +189,7 @@ static bool is_telling_and_shared(const dj_similarity_term *term) {
            (in[DJ_ZONE_TITLE] || in[DJ_ZONE_ERROR] || in[DJ_ZONE_BODY] || in[DJ_ZONE_COMMENTS]);
 }
 
-/* All of a text like "make: *** [all] Error 1" is in many reports, and says nothing about any of them. */
+/* An input of only common words, such as "make: *** [all] Error 1", must not score high against anything. */
 static double evidence_factor(const dj_similarity *similarity) {
     double rarity = 0;
     for (size_t i = 0; i < similarity->terms.count; i++) {
@@ -214,7 +213,7 @@ double dj_similarity_compare(dj_similarity *similarity, dj_arena *scratch, const
     return likeness < WEAKEST ? 0 : 1 - exp(-SCORE_SLOPE * likeness * (solved ? SOLVED_FACTOR : 1));
 }
 
-/* The share of the similarity's zone that the report holds in the same zone. */
+/* The share of the input's zone that the report holds in the same zone. */
 static double zone_overlap(const dj_similarity *similarity, dj_zone zone) {
     double all = 0;
     double shared = 0;

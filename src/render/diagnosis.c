@@ -220,7 +220,7 @@ static void put_passed_over(const view *self) {
 }
 
 /* A related report's fix is for another failure, so it gets one line and no label of its own. */
-static void put_glimpse(dj_screen *screen, const cJSON *fix) {
+static void put_related_fix(dj_screen *screen, const cJSON *fix) {
     if (fix) {
         dj_buf line = {0};
         dj_word_flatten(&line, dj_json_str(fix, "text"));
@@ -249,7 +249,7 @@ static void put_related(const view *self) {
             continue;
         }
         put_match(self->screen, match);
-        put_glimpse(self->screen, dj_best_fix(match));
+        put_related_fix(self->screen, dj_best_fix(match));
     }
 }
 

@@ -7,7 +7,7 @@ static bool is_control(uint32_t c) {
     return c < 0x20 || (c >= 0x7F && c <= 0x9F);
 }
 
-/* Marks of no width, and those that reorder text: a command would look other than it is. */
+/* Invisible characters and direction marks, which could disguise a command. */
 static bool is_invisible(uint32_t c) {
     return c == 0xAD || c == 0x61C || (c >= 0x200B && c <= 0x200F) || (c >= 0x2028 && c <= 0x202E) ||
            (c >= 0x2060 && c <= 0x206F) || c == 0xFEFF;

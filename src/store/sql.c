@@ -52,6 +52,13 @@ bool dj_sql_note_memory(dj_store *store, bool sufficed) {
     return dj_sql_note(store, sufficed ? SQLITE_OK : SQLITE_NOMEM);
 }
 
+dj_status dj_store_check(const dj_store *store, dj_error *error) {
+    if (store->status != DJ_OK) {
+        *error = store->error;
+    }
+    return store->status;
+}
+
 dj_status dj_sql_take_status(dj_store *store, dj_error *error) {
     dj_status status = dj_store_check(store, error);
     store->status = DJ_OK;

@@ -4,13 +4,6 @@
 
 enum { LARGE_LOG = 64 << 20, RESTART_MILLISECONDS = 1000 };
 
-dj_status dj_store_check(const dj_store *store, dj_error *error) {
-    if (store->status != DJ_OK) {
-        *error = store->error;
-    }
-    return store->status;
-}
-
 bool dj_store_is_writable(const dj_store *store) {
     return store->options.writable;
 }

@@ -25,7 +25,7 @@ enum {
     REPORT_BITS = 48,
 };
 
-/* Below the very same log, and above any fingerprint: a person wrote the pattern for just this purpose. */
+/* A person's pattern ranks below an identical log, and above any equal fingerprint. */
 static const double PATTERN_SCORE = 0.995;
 
 static dj_kb *database_of(const dj_source *source) {

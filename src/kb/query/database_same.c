@@ -12,7 +12,7 @@
 
 enum { REPORTS_WITH_FIXES = 3 };
 
-/* An equal fingerprint that proves nothing still deserves a look. */
+/* A report with the same vague cause, such as "Segmentation fault", is only related, with this score. */
 static const double VAGUE_SCORE = 0.5;
 
 typedef struct {

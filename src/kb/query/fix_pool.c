@@ -42,7 +42,7 @@ static bool share_a_part(const dj_stored_causes *causes, size_t first, size_t se
            (second < causes->count && dj_str_equal(causes->items[first].place.part, causes->items[second].place.part));
 }
 
-/* A thread answers a whole pasted log, not only its first error. What a person added or moved names one failure. */
+/* A mined fix applies to every cause of the pasted log that it replies to. A person's fix applies to one failure. */
 static bool answers(const dj_fix *fix, const dj_stored_causes *causes, size_t cause) {
     if (cause == DJ_ABSENT) {
         return true;
@@ -147,10 +147,10 @@ static void add_failure(dj_fix_pool *pool, int64_t failure, bool until_one_helps
 
 void dj_fix_pool_add_failure(dj_fix_pool *pool, int64_t failure) {
     add_failure(pool, failure, false);
-    dj_fix_pool_add_given(pool, failure); /* so that `most_read` hides none that is new */
+    dj_fix_pool_add_given(pool, failure); /* `most_read` may have cut off the newest of people's fixes */
 }
 
-/* A referred fix that was tried here and did not help is no suggestion any more. */
+/* Adds fixes from "see #12" threads if nothing else helps, except those that already failed here. */
 static void follow_referrals(dj_fix_pool *pool) {
     size_t own = pool->first_referred = pool->fixes.count;
     if (pool->helps) {
@@ -232,7 +232,7 @@ dj_fixes dj_fix_pool_ranked(dj_fix_pool *pool) {
     dj_map_free(&seen);
     size_t kept = 0;
     for (size_t i = 0; i < ranked.count; i++) {
-        /* The same words are listed once, unless people say that they did not help there. */
+        /* Fixes with equal text are listed once, unless one of them is marked as failed. */
         if (dj_map_add(&seen, dj_str_hash(ranked.items[i].text, 0), &pool->arena->failed) ||
             ranked.items[i].rejections) {
             ranked.items[kept++] = ranked.items[i];

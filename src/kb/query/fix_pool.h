@@ -19,14 +19,13 @@ typedef struct {
     bool helps;            /* some fix has not failed */
 } dj_fix_pool;
 
-/* What the report holds for one of its causes, or with DJ_ABSENT for all, and what the issues that it points to hold.
- */
+/* Adds the report's fixes for one cause (DJ_ABSENT: for all), and those of the issues that it links to. */
 void dj_fix_pool_add_report(dj_fix_pool *pool, int64_t report, const dj_stored_causes *causes, size_t cause);
-/* What people added or moved to the failure. */
+/* Adds the fixes that people added or moved to the failure. */
 void dj_fix_pool_add_given(dj_fix_pool *pool, int64_t failure);
-/* All that the failure has: both of the above, for all its reports. */
+/* Adds both of the above, for all the failure's reports. */
 void dj_fix_pool_add_failure(dj_fix_pool *pool, int64_t failure);
-/* A report as it is shown: all that it holds, and what people gave to its failures. */
+/* Adds what a report's page shows: its own fixes, and those that people gave to its failures. */
 void dj_fix_pool_add_whole_report(dj_fix_pool *pool, int64_t report);
 
 /* Ends the pool, and gives its fixes best first, each once. */

@@ -82,7 +82,7 @@ static void promote_hits(dj_question *question) {
                 cause->independent |= placed;
             }
         }
-        /* A hit outside every cause answers only itself, so that it cannot hide a new failure. */
+        /* A hit outside every cause becomes a cause of its own, so that it cannot make another one "known". */
         if (!placed) {
             DJ_PUSH(&question->arena, &diagnosis->causes, cause_of(&question->arena, hit));
             diagnosis->outcome = DJ_OUTCOME_CAUSE;

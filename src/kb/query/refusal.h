@@ -1,4 +1,4 @@
-/* Applies what people said with `dejafail mismatch`. */
+/* Applies what people recorded with `dejafail mismatch`. */
 #ifndef DJ_KB_QUERY_REFUSAL_H
 #define DJ_KB_QUERY_REFUSAL_H
 

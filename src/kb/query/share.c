@@ -1,6 +1,6 @@
 /*
- * No rule can say which lines an answer rests on: a far wrapper, a version or a sentence may tip it. So the lines that
- * the page shows are tried first, then more, and what was added is cut down again for as long as the answer holds.
+ * Finds a few lines of a log that give the same answer as all of it. Any line may matter, so this tries the lines that
+ * the page shows, adds more until the answer is the same, and then removes those that were not needed.
  */
 #include "kb/query/share.h"
 
@@ -63,8 +63,7 @@ static void write_same_match(dj_buf *summary, const dj_match *match) {
     }
 }
 
-/* Writes what a link must not change. Scores and the lesser related reports may, as they turn on every word of a log.
- */
+/* Writes the parts of an answer that a link must keep. Scores depend on every word of the log, so they may change. */
 static void write_summary(dj_buf *summary, const dj_answer *answer) {
     const dj_diagnosis *diagnosis = &answer->question.log.diagnosis;
     /* Not the count of unlisted causes, which could take the whole log to reach. */
@@ -129,7 +128,7 @@ static void gather_lines(sharing *share) {
     }
 }
 
-/* Raises the need of the lines numbered `first` to `last`, but for those that would take the shown ones past `room`. */
+/* Gives lines `first` to `last` a higher priority, as long as the shown lines still fit in `room`. */
 static void raise_need(sharing *share, int64_t first, int64_t last, need level, size_t room) {
     for (size_t i = 0; i < share->lines.count && share->lines.items[i].number <= last; i++) {
         link_line *line = &share->lines.items[i];
