@@ -126,6 +126,18 @@ def test_a_failed_allocation_is_an_error_and_never_a_wrong_answer(dejafail, comm
             trial.assert_recovers()
 
 
+def test_a_failed_allocation_never_drops_a_source_unnoticed(dejafail):
+    dejafail.run("import", "-", "--db", "theirs.db", stdin=issues(1, 5))
+    dejafail.run("pack", "engine.pack", "--db", "theirs.db")
+    dejafail.run("known", "write", "-", "Fetch it.", stdin=missing_header("part3.h"))
+    trial = Trial(dejafail, ("match", "build.log", "--json", "--pack", "engine.pack"), stored=1)
+    assert "pack:engine:" in trial.output
+    assert "repo:" in trial.output
+    for point in spread(trial.allocations, 60):
+        done = trial.run(f"memory:{point}", status=(0, 2))
+        assert "memory" in done.stderr or done.stdout == trial.output, (point, done.stderr)
+
+
 def test_eight_importers_and_their_readers(dejafail):
     def import_share(worker):
         for part in range(3):
