@@ -1,4 +1,4 @@
-/* Scores each message by its place in the log. docs/ranking.md explains the evidence. */
+/* Scores each message by its place in the log. docs/ranking.md outlines it, and rank.c has the points. */
 #ifndef DJ_DIAGNOSE_RANK_H
 #define DJ_DIAGNOSE_RANK_H
 

@@ -1,4 +1,4 @@
-/* The server's access tokens. Only their hashes are stored. The documents are described in docs/server.md. */
+/* The server's access tokens. Only their hashes are stored. The documents are described in docs/json.md. */
 #ifndef DJ_KB_ACCESS_TOKENS_H
 #define DJ_KB_ACCESS_TOKENS_H
 
