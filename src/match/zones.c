@@ -12,7 +12,8 @@ enum {
     LABEL_LIMIT = 20, /* from "error" to the colon, as in "error LNK2019:" */
 };
 
-/* A heuristic for lines that call themselves errors. It needs no rule, and accepts wrappers, which titles often quote. */
+/* A heuristic for lines that call themselves errors. It needs no rule, and accepts wrappers, which titles often quote.
+ */
 static bool labels_error(dj_str line) {
     for (size_t colon; (colon = dj_str_find_char(line, ':')) != DJ_ABSENT; line = dj_str_from(line, colon + 1)) {
         dj_str label = dj_str_slice(line, colon > LABEL_LIMIT ? colon - LABEL_LIMIT : 0, colon);

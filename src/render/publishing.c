@@ -11,7 +11,10 @@ void dj_render_entry_written(dj_screen *screen, const cJSON *document) {
     dj_screen_printf(screen, DJ_NAME, "repo:%s", dj_json_str(entry, "id").ptr);
     dj_screen_line(screen, DJ_STRONG, "  %s", dj_json_str(entry, "title").ptr);
     dj_part_label(screen, DJ_BAD, "Cause");
-    dj_part_excerpt(screen, DJ_PLAIN, dj_json_str(dj_json_first(dj_json_get(entry, "examples")), NULL), EXAMPLE_LINES);
+    dj_str example = dj_json_str(dj_json_first(dj_json_get(entry, "examples")), NULL);
+    size_t mark =
+        dj_str_starts(example, "##[error]") ? strlen("##[error]") : 0; /* the screen would have to garble it */
+    dj_part_excerpt(screen, DJ_PLAIN, dj_str_from(example, mark), EXAMPLE_LINES);
     dj_part_fix(screen, dj_json_first(dj_json_get(entry, "fixes")), true);
     dj_part_redacted(screen, document);
     DJ_JSON_EACH(other, dj_json_get(document, "also_matched_by")) {
@@ -39,9 +42,8 @@ void dj_render_pack_written(dj_screen *screen, const cJSON *document) {
     dj_word_join(&text, dj_json_get(document, "left_out"), ", ");
     if (text.len) {
         dj_screen_heading(screen, "Fixes that were left out");
-        dj_buf_puts(&text,
-                    ". Their causes cannot be recognised without the log or its paths. To publish one, give it a "
-                    "literal or a pattern with `dejafail known add`.");
+        dj_buf_puts(&text, ". Their causes cannot be recognised without the log, its paths or your own rules. To "
+                           "publish one, give it a literal or a pattern with `dejafail known add`.");
         dj_screen_take_prose(screen, 2, DJ_CAUTION, &text);
     }
 }

@@ -126,6 +126,17 @@ def test_a_cause_that_only_its_ci_mark_reveals_is_published(dejafail):
     assert fixes(from_pack(dejafail, log)) == ["Add one under docs/changes."]
 
 
+def test_a_fix_is_published_as_readers_without_ones_own_rules_see_its_cause(dejafail):
+    rule = {"id": "kiln.pot", "role": "cause", "kind": "pot", "literal": "pot-", "pattern": "^kiln: .*pot-"}
+    rules = dejafail.write("kiln.json", json.dumps({"tool": "kiln", "rules": [rule]}))
+    plain, obscure = "kiln: error: the glaze of pot-blue has cracked\n", "kiln: pot-red is too cold\n"
+    dejafail.run("fix", "add", "-", "Cool slowly.", "--rules", rules, stdin=plain)
+    lost = dejafail.json("fix", "add", "-", "Preheat.", stdin=obscure)
+    assert publish(dejafail)["left_out"] == [lost["id"]]
+    assert fixes(from_pack(dejafail, plain)) == ["Cool slowly."]
+    assert fixes(from_pack(dejafail, plain, "--rules", rules)) == ["Cool slowly."]
+
+
 def test_corrections_hold_in_a_pack(dejafail):
     store(dejafail, solved_issue(1, "gizmo.h", "wrong-dev"), issue(2, fenced(missing_header("widget.h"))))
     dejafail.run("fix", "remove", "X1")

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 
+#include "kb/derive/derive.h"
 #include "kb/derive/reproduce.h"
 #include "store/occurrences.h"
+#include "store/reports.h"
 #include "text/local_paths.h"
 
 enum { LONGEST_TITLE = 200 };
@@ -38,14 +40,35 @@ static dj_str without_branches(dj_kb *kb, int64_t log, dj_str text, dj_arena *ar
     return text;
 }
 
-dj_status dj_log_stand_in(dj_kb *kb, int64_t log, const dj_stored_cause *cause, dj_arena *arena, dj_report *stand_in,
-                          dj_error *error) {
-    dj_str text = without_branches(kb, log, dj_without_local_folders(arena, cause->text), arena);
+/* The pack's readers lack the publisher's own rules, so they may see another cause on that line, or none. */
+static dj_status as_readers_see_it(dj_kb *from, int64_t log, const dj_stored_cause *cause, dj_kb *pack, dj_arena *arena,
+                                   const dj_stored_cause **seen, dj_error *error) {
+    dj_rules *rules = NULL;
+    dj_report report;
+    dj_stored_causes causes = {0};
+    dj_store_load_report(from->store, log, arena, &report);
+    DJ_TRY(dj_kb_rules(pack, &rules, error));
+    DJ_TRY(dj_derive_causes(rules, &report, arena, &causes, error));
+    *seen = NULL;
+    for (size_t i = 0; i < causes.count && !*seen; i++) {
+        const dj_membership *place = &causes.items[i].place;
+        *seen =
+            place->line == cause->place.line && dj_str_equal(place->part, cause->place.part) ? &causes.items[i] : NULL;
+    }
+    return DJ_OK;
+}
+
+dj_status dj_log_stand_in(dj_kb *from, int64_t log, const dj_stored_cause *cause, dj_kb *pack, dj_arena *arena,
+                          dj_report *stand_in, dj_error *error) {
+    const dj_stored_cause *seen = cause;
+    DJ_TRY(from->rule_files.count ? as_readers_see_it(from, log, cause, pack, arena, &seen, error) : DJ_OK);
+    *stand_in =
+        (dj_report){.type = DJ_REPORT_LOG, .name.key = dj_arena_printf(arena, "F%" PRId64, cause->place.premerge_id)};
+    if (!seen) {
+        return DJ_OK;
+    }
+    dj_str text = without_branches(from, log, dj_without_local_folders(arena, seen->text), arena);
     dj_str title = dj_str_trim(text);
-    *stand_in = (dj_report){
-        .type = DJ_REPORT_LOG,
-        .name.key = dj_arena_printf(arena, "F%" PRId64, cause->place.premerge_id),
-        .title = dj_str_clip(dj_str_slice(title, 0, dj_str_find_char(title, '\n')), LONGEST_TITLE),
-    };
-    return dj_reproduce_cause(kb, text, cause->fingerprint, arena, &stand_in->body, error);
+    stand_in->title = dj_str_clip(dj_str_slice(title, 0, dj_str_find_char(title, '\n')), LONGEST_TITLE);
+    return dj_reproduce_cause(pack, text, seen->fingerprint, arena, &stand_in->body, error);
 }

@@ -5,9 +5,11 @@
 #include "kb/handle.h"
 #include "model/stored.h"
 
-/* A report of the message, less local folders and branch names. Its body is empty if that is no longer the same cause.
+/*
+ * A report of the message, less local folders and branch names. Its body is empty unless the pack's rules find the same
+ * cause in it as in the log.
  */
-dj_status dj_log_stand_in(dj_kb *kb, int64_t log, const dj_stored_cause *cause, dj_arena *arena, dj_report *stand_in,
-                          dj_error *error);
+dj_status dj_log_stand_in(dj_kb *from, int64_t log, const dj_stored_cause *cause, dj_kb *pack, dj_arena *arena,
+                          dj_report *stand_in, dj_error *error);
 
 #endif

@@ -133,7 +133,7 @@ static dj_status add_stand_ins(void *context, int64_t report, dj_arena *arena, d
             continue;
         }
         dj_record record = {.id = report};
-        DJ_TRY(dj_log_stand_in(work->from, report, cause, arena, &record.report, error));
+        DJ_TRY(dj_log_stand_in(work->from, report, cause, work->writer.kb, arena, &record.report, error));
         record.report.name.project = work->project;
         cause->place.part = DJ_STR("");
         cause->place.line = 1;
