@@ -46,13 +46,22 @@ static size_t curly_quote_length(dj_str text, char *straight) {
     return 0;
 }
 
+/* A misread DOS code page puts curly quotes inside words, as in "ge”ffnet". Only an apostrophe belongs there. */
+static bool is_misread_letter(dj_str text, size_t at) {
+    dj_str rest = dj_str_from(text, at);
+    size_t after = strlen("”");
+    return at > 0 && dj_is_alpha(text.ptr[at - 1]) && rest.len > after && dj_is_alpha(rest.ptr[after]) &&
+           !dj_str_starts(rest, "’");
+}
+
 static dj_str straighten(dj_arena *arena, dj_str text) {
     bool may_have = dj_str_has(text, "\xE2\x80") || dj_str_has(text, "€") || dj_str_has(text, "Ç");
     char *plain = may_have ? dj_arena_alloc(arena, text.len, 1) : NULL;
     size_t len = 0;
     for (size_t at = 0; plain && at < text.len; len++) {
         plain[len] = text.ptr[at];
-        size_t quote = text.ptr[at] & 0x80 ? curly_quote_length(dj_str_from(text, at), &plain[len]) : 0;
+        bool may_be_quote = text.ptr[at] & 0x80 && !is_misread_letter(text, at);
+        size_t quote = may_be_quote ? curly_quote_length(dj_str_from(text, at), &plain[len]) : 0;
         at += quote ? quote : 1;
     }
     return plain ? (dj_str){plain, len} : text;

@@ -162,13 +162,30 @@ static void add_byte(dj_word_hash *words, char c) {
     words->hash = (words->hash ^ (unsigned char)dj_to_lower(c)) * 0x100000001B3U;
 }
 
+static bool has_ascii_letter(dj_str word) {
+    for (size_t i = 0; i < word.len; i++) {
+        if (dj_is_alpha(word.ptr[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool starts_two_byte_character(char c) {
+    return ((unsigned char)c & 0xE0) == 0xC0;
+}
+
 static void add_word(dj_word_hash *words, dj_str word, unsigned flags) {
     bool incidental = is_number(word) || dj_list_match(&dj_list_ignored_words, word);
     if ((is_generated(word) && !(flags & DJ_HASH_KEEP_HASHES)) || (incidental && !(flags & DJ_HASH_KEEP_NUMBERS))) {
         return;
     }
+    /* Accented letters are left out, since they depend on a guess at the log's code page. */
+    bool is_latin = has_ascii_letter(word);
     for (size_t i = 0; i < word.len; i++) {
-        if (!(flags & DJ_HASH_DROP_DIGITS) || !dj_is_digit(word.ptr[i])) {
+        bool is_accented = is_latin && (starts_two_byte_character(word.ptr[i]) ||
+                                        (i > 0 && starts_two_byte_character(word.ptr[i - 1])));
+        if (!is_accented && (!(flags & DJ_HASH_DROP_DIGITS) || !dj_is_digit(word.ptr[i]))) {
             add_byte(words, word.ptr[i]);
         }
     }
