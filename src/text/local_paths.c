@@ -9,42 +9,51 @@ static bool is_separator(char c) {
 }
 
 static bool ends_path(char c) {
-    return dj_is_space(c) || dj_is_one_of(c, "\"'`:;,|*?()");
+    return dj_is_space(c) || dj_is_one_of(c, "\"'`:;,|*?()<>");
 }
 
-/* The length of "/", "~/", "C:\", "\\" or "file://" at the start; 0 for any other text. */
+static bool starts_with_drive(dj_str text) {
+    return text.len > 2 && dj_is_alpha(text.ptr[0]) && text.ptr[1] == ':' && is_separator(text.ptr[2]) &&
+           !dj_str_starts(dj_str_from(text, 2), "//");
+}
+
+/* The length of what starts a path outside the project, such as "/", "../", "C:\" or "file:///"; 0 for other text. */
 static size_t root_length(dj_str text) {
-    if (dj_str_starts(text, "file://")) {
-        return strlen("file://") + root_length(dj_str_from(text, strlen("file://")));
+    static const char *const roots[] = {"file://", "\\\\?\\", "\\\\", "//", "~/", "../", "..\\", "/"};
+    for (size_t i = 0; i < DJ_COUNT(roots); i++) {
+        if (dj_str_starts(text, roots[i])) {
+            return strlen(roots[i]) + (starts_with_drive(dj_str_from(text, strlen(roots[i]))) ? strlen("C:\\") : 0);
+        }
     }
-    size_t slash = dj_str_starts(text, "/");
-    if (text.len > slash + 2 && dj_is_alpha(text.ptr[slash]) && text.ptr[slash + 1] == ':' &&
-        is_separator(text.ptr[slash + 2])) {
-        return slash + 3;
-    }
-    if (dj_str_starts(text, "~/") || dj_str_starts(text, "\\\\")) {
-        return 2;
-    }
-    return slash && !dj_str_starts(text, "//"); /* two start a Bazel label, a comment or the rest of a URL */
+    return starts_with_drive(text) ? strlen("C:\\") : 0;
 }
 
-/* A path may follow an option with no space, as in -I/work/include. */
-static bool may_start_path(dj_str before) {
-    if (!before.len) {
+/* As in -isystem/work/include. */
+static bool ends_with_option(dj_str before) {
+    size_t start = before.len;
+    while (start && dj_is_alpha(before.ptr[start - 1])) {
+        start--;
+    }
+    return start && start < before.len && before.ptr[start - 1] == '-' &&
+           (start == 1 || !dj_is_alnum(before.ptr[start - 2]));
+}
+
+static bool may_start_path(dj_str before, dj_str rest) {
+    if (!before.len || dj_str_starts(rest, "file://") || (starts_with_drive(rest) && rest.ptr[2] == '\\')) {
         return true;
     }
     char last = before.ptr[before.len - 1];
-    if (dj_is_alpha(last)) {
-        return before.len > 1 && before.ptr[before.len - 2] == '-' && dj_is_upper(last);
+    if (last == ':' && dj_str_starts(rest, "//")) {
+        return false; /* a URL */
     }
-    return dj_is_space(last) || dj_is_one_of(last, "\"'`:;,=([{@>") || dj_str_ends(before, "‘") ||
-           dj_str_ends(before, "“");
+    return dj_is_space(last) || dj_is_one_of(last, "\"'`:;,=([{<>@") || ends_with_option(before) ||
+           dj_str_ends(before, "‘") || dj_str_ends(before, "“");
 }
 
 /* The bytes up to the next separator, if the text starts with the rest of a folder's name, as " Files (x86)\" is. */
-static size_t rest_of_folder(dj_str text) {
+static size_t rest_of_folder(dj_str text, size_t most_spaces) {
     size_t spaces = 0;
-    for (size_t i = 0; i < text.len && spaces <= MOST_SPACES_IN_A_FOLDER; i++) {
+    for (size_t i = 0; i < text.len && spaces <= most_spaces; i++) {
         char c = text.ptr[i];
         if (is_separator(c)) {
             return i > 0 && text.ptr[i - 1] != ' ' ? i : 0;
@@ -63,12 +72,12 @@ static size_t path_length(dj_str text, size_t root) {
         while (end < text.len && !ends_path(text.ptr[end])) {
             end++;
         }
-        /* A name with a dot is a file, and a lower-case word after a space is more likely the message. */
+        /* A name with a dot is a file. Several lower-case words are more likely the message than a folder. */
         dj_str rest = dj_str_from(text, end);
-        bool may_go_on = rest.len > 1 && rest.ptr[0] == ' ' &&
-                         !dj_str_has(dj_str_basename(dj_str_slice(text, 0, end)), ".") &&
-                         (root > 2 || !dj_is_lower(rest.ptr[1]));
-        size_t more = may_go_on ? rest_of_folder(rest) : 0;
+        bool may_go_on =
+            rest.len > 1 && rest.ptr[0] == ' ' && !dj_str_has(dj_str_basename(dj_str_slice(text, 0, end)), ".");
+        size_t more =
+            may_go_on ? rest_of_folder(rest, root > 2 || !dj_is_lower(rest.ptr[1]) ? MOST_SPACES_IN_A_FOLDER : 1) : 0;
         if (!more) {
             return end;
         }
@@ -76,15 +85,12 @@ static size_t path_length(dj_str text, size_t root) {
     }
 }
 
-/* Whether every machine of its kind has this path. */
-static bool is_system_path(dj_str path, size_t root) {
-    static const char *const folders[] = {
-        "usr/bin/",  "usr/include/", "usr/lib/",       "usr/lib64/",      "usr/share/",
-        "usr/sbin/", "usr/libexec/", "usr/local/bin/", "usr/local/lib/",  "usr/local/include/",
-        "bin/",      "sbin/",        "lib/",           "lib64/",          "dev/",
-        "proc/",     "System/",      "Windows\\",      "Program Files\\", "Program Files (x86)\\"};
+/* Whether it lies where no project is built. */
+static bool is_system_path(dj_str path) {
+    static const char *const folders[] = {"/bin/",      "/sbin/",    "/lib/",       "/lib64/",      "/usr/bin/",
+                                          "/usr/sbin/", "/usr/lib/", "/usr/lib64/", "/usr/include/"};
     for (size_t i = 0; i < DJ_COUNT(folders); i++) {
-        if (path.ptr[0] != '~' && dj_str_starts_nocase(dj_str_from(path, root), folders[i])) {
+        if (dj_str_starts(path, folders[i])) {
             return true;
         }
     }
@@ -98,16 +104,23 @@ static dj_str last_name(dj_str path) {
     return dj_str_basename(path);
 }
 
+/* A single name after a slash is as likely an option, such as /WX. After two, only a file is no Bazel label. */
+static bool has_local_folders(dj_str path) {
+    dj_str name = last_name(path);
+    return name.len && name.ptr > path.ptr + 1 && !is_system_path(path) &&
+           (!dj_str_starts(path, "//") || dj_str_has(name, "."));
+}
+
 dj_str dj_without_local_folders(dj_arena *arena, dj_str text) {
     dj_buf out = {0};
     for (size_t at = 0; at < text.len;) {
         dj_str rest = dj_str_from(text, at);
-        size_t root = may_start_path(dj_str_slice(text, 0, at)) ? root_length(rest) : 0;
+        size_t root = may_start_path(dj_str_slice(text, 0, at), rest) ? root_length(rest) : 0;
         dj_str path = dj_str_slice(rest, 0, root ? path_length(rest, root) : 1);
-        /* A single name after the slash is as likely an option of MSVC, such as /WX. */
-        bool is_local = root && last_name(path).ptr > path.ptr + 1 && !is_system_path(path, root);
-        dj_buf_add(&out, is_local ? last_name(path) : path);
-        at += path.len;
+        bool is_local = root && has_local_folders(path);
+        size_t kept = is_local || dj_str_starts(path, "//") ? path.len : 1; /* a drive may follow, as in /IC:\work */
+        dj_buf_add(&out, is_local ? last_name(path) : dj_str_slice(path, 0, kept));
+        at += kept;
     }
     return dj_arena_take(arena, &out);
 }

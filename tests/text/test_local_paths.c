@@ -25,10 +25,20 @@ static void test_a_windows_path_may_hold_spaces(void **state) {
     expect("C:\\work\\a.obj needs lib\\b.lib", "a.obj needs lib\\b.lib");
 }
 
+static void test_a_path_is_found_however_it_is_wrapped(void **state) {
+    (void)state;
+    expect("C:\\Program Files (x86)\\CI\\work\\app\\a.c(9)", "a.c(9)");
+    expect("../../srv/app/a.c:3 and ..\\..\\srv\\b.c", "a.c:3 and b.c");
+    expect("</srv/app/lib> (path+file:///srv/app/core)", "<lib> (path+core)");
+    expect("//server/app/x.lib \\\\?\\C:\\app\\a.c", "x.lib a.c");
+    expect("cl /IC:\\app\\inc -isystem/srv/app/include", "cl /Iinc -isysteminclude");
+    expect("/srv/my work/app/a.c:3", "a.c:3");
+}
+
 static void test_what_is_no_local_path_stays(void **state) {
     (void)state;
     static const char *const texts[] = {
-        "/usr/bin/ld: cannot find -lz",       "C:\\Program Files (x86)\\Kits\\um\\winnt.h(9)",
+        "/usr/bin/ld: cannot find -lz",       "pre-commit/hooks and x86-linux/lib",
         "GET https://example.com/a/b failed", "target //app/core:lib and @zlib//src:z",
         "cl /WX /std:c++17 src/a.cpp",        "3/4 tests passed / 1 failed",
     };
@@ -41,6 +51,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_absolute_path_keeps_its_last_name),
         cmocka_unit_test(test_a_windows_path_may_hold_spaces),
+        cmocka_unit_test(test_a_path_is_found_however_it_is_wrapped),
         cmocka_unit_test(test_what_is_no_local_path_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
