@@ -26,7 +26,7 @@ static bool next_placeholder(dj_str *rest, dj_str *before, dj_str *name) {
     return false;
 }
 
-static const dj_str *value_of(const dj_pairs *values, dj_str name) {
+const dj_str *dj_template_value(const dj_pairs *values, dj_str name) {
     for (size_t i = 0; i < values->count; i++) {
         if (dj_str_equal(values->items[i].key, name)) {
             return &values->items[i].value;
@@ -35,9 +35,17 @@ static const dj_str *value_of(const dj_pairs *values, dj_str name) {
     return NULL;
 }
 
+dj_strs dj_template_names(dj_arena *arena, dj_str text) {
+    dj_strs names = {0};
+    for (dj_str before, name; next_placeholder(&text, &before, &name);) {
+        DJ_PUSH(arena, &names, name);
+    }
+    return names;
+}
+
 bool dj_template_is_complete(dj_str text, const dj_pairs *values) {
     for (dj_str before, name; next_placeholder(&text, &before, &name);) {
-        if (!value_of(values, name)) {
+        if (!dj_template_value(values, name)) {
             return false;
         }
     }
@@ -47,13 +55,14 @@ bool dj_template_is_complete(dj_str text, const dj_pairs *values) {
 dj_str dj_template_fill(dj_arena *arena, dj_str text, const dj_pairs *values) {
     dj_buf out = {0};
     for (dj_str before, name; next_placeholder(&text, &before, &name);) {
-        const dj_str *value = value_of(values, name);
+        const dj_str *value = dj_template_value(values, name);
         dj_buf_add(&out, before);
-        if (value && value->len) {
-            dj_buf_add(&out, *value);
+        if (!value) {
+            dj_buf_printf(&out, "{{%.*s}}", DJ_FMT(name));
             continue;
         }
-        for (size_t i = 0; i < name.len; i++) {
+        dj_buf_add(&out, *value);
+        for (size_t i = 0; i < name.len && !value->len; i++) {
             char c = name.ptr[i];
             dj_buf_putc(&out, (char)(dj_is_lower(c) ? c - ('a' - 'A') : c));
         }

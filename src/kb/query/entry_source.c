@@ -64,14 +64,29 @@ static dj_status find(dj_source *source, dj_question *question, dj_matches *matc
     return DJ_OK;
 }
 
-/* An entry that only compares examples captures nothing, so its texts stay exactly as they were written. */
-static dj_str filled(const dj_source *source, const dj_entry_hit *hit, uint32_t text, dj_arena *arena) {
-    bool has_placeholders = false;
-    for (uint32_t i = hit->entry->matchers; i < hit->entry->matchers_end; i++) {
+/* Whether one of the entry's matchers can give this placeholder a value. Other text in braces is left as it is. */
+static bool defines(const dj_source *source, const dj_entry *entry, dj_str name, dj_arena *arena) {
+    dj_str capture = dj_arena_printf(arena, "(?<%.*s>", DJ_FMT(name));
+    for (uint32_t i = entry->matchers; i < entry->matchers_end; i++) {
         const dj_entry_matcher *matcher = &catalog_of(source)->matchers[i];
-        has_placeholders |= !matcher->same_as_example || matcher->pattern || matcher->table;
+        if (matcher->table || (dj_str_is(name, "name") && (matcher->kind || matcher->subject)) ||
+            dj_str_find(text_of(source, matcher->pattern), capture) != DJ_ABSENT) {
+            return true;
+        }
     }
-    return has_placeholders ? dj_template_fill(arena, text_of(source, text), &hit->values) : text_of(source, text);
+    return false;
+}
+
+static dj_str filled(const dj_source *source, const dj_entry_hit *hit, uint32_t text, dj_arena *arena) {
+    dj_strs names = dj_template_names(arena, text_of(source, text));
+    dj_pairs values = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        if (defines(source, hit->entry, names.items[i], arena)) {
+            const dj_str *value = dj_template_value(&hit->values, names.items[i]);
+            DJ_PUSH(arena, &values, (dj_pair){names.items[i], value ? *value : DJ_STR("")});
+        }
+    }
+    return dj_template_fill(arena, text_of(source, text), &values);
 }
 
 static dj_shown_fix shown_fix(const dj_source *source, const dj_entry_hit *hit, uint32_t index, dj_arena *arena) {
