@@ -118,10 +118,9 @@ const dj_command dj_cmd_pack = {
     .least = 1,
     .most = 1,
     .summary = "Write what may be published as one read-only file",
-    .details =
-        "A pack holds the threads that have a cause or a fix, known failures, and people's fixes. It holds no logs, "
-        "branches, local paths or tokens: a fix that was given for a log comes with the cause's message alone. "
-        "Only an earlier pack is replaced.",
+    .details = "A pack holds the threads that have a cause or a fix, known failures, and people's fixes, each as it "
+               "was written. It holds no stored logs, branches, local paths or tokens: a fix that was given for a log "
+               "comes with the cause's message alone. Only an earlier pack is replaced.",
     .example = "dejafail pack engine.pack --project acme/engine",
     .run = write_pack,
 };

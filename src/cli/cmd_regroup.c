@@ -17,10 +17,12 @@ static dj_status split(dj_cli *cli, dj_error *error) {
 }
 
 static dj_status mismatch(dj_cli *cli, dj_error *error) {
+    /* An id such as repo:ID belongs to no database, so this may be the first thing that the user stores. */
+    dj_cli_access access = dj_str_has(cli->operands.items[1], ":") ? DJ_CLI_CREATE : DJ_CLI_CHANGE;
     dj_file_reader file;
     dj_input log;
     cJSON *result = NULL;
-    DJ_TRY(dj_backend_open_local(cli, DJ_CLI_CHANGE, error));
+    DJ_TRY(dj_backend_open_local(cli, access, error));
     DJ_TRY(dj_cli_open_input(cli->operands.items[0], &file, &log, error));
     dj_status status = dj_kb_mismatch(cli->kb, &log, cli->operands.items[1], &result, error);
     dj_file_reader_close(&file);

@@ -65,7 +65,8 @@ const dj_param dj_params[] = {
 
     /* ---- Packs ---- */
     {"name", DJ_PARAM_TEXT, "NAME", "pack", .help = "What answers will call it (default: the file's name)"},
-    {"project", DJ_PARAM_TEXT, "NAME", "pack", .help = "Only what belongs to this project"},
+    {"project", DJ_PARAM_TEXT, "NAME", "pack",
+     .help = "Only this project's reports, and the fixes that people gave to its failures"},
 
     /* ---- Serving ---- */
     {"listen", DJ_PARAM_TEXT, "HOST:PORT", "serve",

@@ -112,21 +112,32 @@ static void put_same_reports(const view *self, size_t index) {
     }
 }
 
-/* Where `show` lists all of a cause's fixes. */
+/* The id under which `show` lists the fix: its entry, or its failure in the database or in its pack. */
+static dj_str page_of(const cJSON *fix, const cJSON *cause) {
+    dj_str id = dj_json_str(fix, "id");
+    dj_str report = dj_json_str(fix, "report");
+    dj_str failure = dj_json_str(dj_json_get(fix, "pack") ? fix : cause, "failure");
+    return report.len ? dj_str_or(failure, report) : dj_str_slice(id, 0, dj_str_find_char(id, '#'));
+}
+
+/* Counts the fixes that had no room, and says where to find them. */
 static void put_more_fixes(dj_screen *screen, const cJSON *cause, const dj_cause_fixes *answer, size_t room) {
-    size_t worth_trying = answer->worth_trying.count > room ? answer->worth_trying.count - room : 0;
-    size_t failed = answer->failed.count > room ? answer->failed.count - room : 0;
-    if (worth_trying + failed == 0) {
-        return;
+    const dj_fix_list *lists[] = {&answer->worth_trying, &answer->failed};
+    dj_buf commands = {0};
+    int64_t count = 0;
+    for (size_t list = 0; list < DJ_COUNT(lists); list++) {
+        for (size_t i = room; i < lists[list]->count; i++, count++) {
+            dj_str page = page_of(lists[list]->items[i], cause);
+            if (dj_str_find_word(dj_buf_str(&commands), page) == DJ_ABSENT) {
+                dj_buf_printf(&commands, "%sdejafail show %.*s", commands.len ? " and " : "", DJ_FMT(page));
+            }
+        }
     }
-    const cJSON *next = (worth_trying ? &answer->worth_trying : &answer->failed)->items[room];
-    dj_str id = dj_json_str(next, "id");
-    dj_str report = dj_json_str(next, "report");
-    dj_str failure = dj_json_str(dj_json_get(next, "pack") ? next : cause, "failure");
-    dj_str owner =
-        report.len ? dj_str_or(failure, report) : dj_str_slice(id, 0, dj_str_find_char(id, '#')); /* an entry */
-    dj_part_aside(screen, "%s: dejafail show %.*s",
-                  dj_as_count((int64_t)(worth_trying + failed) + answer->unlisted, "more fix").text, DJ_FMT(owner));
+    if (count) {
+        dj_part_aside(screen, "%s: %s", dj_as_count(count + answer->unlisted, "more fix").text,
+                      dj_buf_str(&commands).ptr);
+    }
+    dj_release_into(&screen->out, &commands);
 }
 
 static void put_answer(const view *self, const cJSON *cause, size_t index) {

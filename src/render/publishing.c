@@ -17,6 +17,11 @@ void dj_render_entry_written(dj_screen *screen, const cJSON *document) {
     dj_part_excerpt(screen, DJ_PLAIN, dj_str_from(example, mark), EXAMPLE_LINES);
     dj_part_fix(screen, dj_json_first(dj_json_get(entry, "fixes")), true);
     dj_part_redacted(screen, document);
+    if (dj_json_bool(document, "needs_own_rules")) {
+        dj_part_label(screen, DJ_CAUTION, "Note");
+        dj_screen_prose(screen, DJ_MARGIN, DJ_CAUTION,
+                        DJ_STR("Only your own rules find this cause, so the entry helps only those who use them."));
+    }
     DJ_JSON_EACH(other, dj_json_get(document, "also_matched_by")) {
         dj_part_label(screen, DJ_CAUTION, "Note");
         dj_part_aside(screen, "%s matches this failure too.", dj_json_str(other, NULL).ptr);

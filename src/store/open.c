@@ -122,9 +122,6 @@ static void open_file(dj_store *store) {
 static void open_pack(dj_store *store) {
     connect(store, uri_of(store, "?immutable=1"), SQLITE_OPEN_URI | SQLITE_OPEN_READONLY);
     int64_t version = dj_migrate_version(store);
-    if (store->options.only_identify) {
-        return;
-    }
     bool is_older = version < dj_store_schema_version();
     dj_untrusted_check(store, store->options.checks_whole || is_older);
     if (store->status == DJ_OK && is_older) {

@@ -32,19 +32,25 @@ dj_time dj_store_pack_created(dj_store *pack) {
     return DJ_NUMBER(pack, "SELECT value FROM settings WHERE area = ? AND name = 'created'", DJ_TEXT(AREA));
 }
 
+/* Reads only the header, so that a pack which is damaged or newer can be replaced too. */
+static bool has_pack_header(const char *path) {
+    enum { APPLICATION_ID_OFFSET = 68 };
+    dj_fd file = DJ_NO_FD;
+    dj_error ignored;
+    char id[4] = {0};
+    size_t got = 0;
+    bool was_read = dj_os_open(path, DJ_OPEN_READ, &file, &ignored) == DJ_OK &&
+                    dj_os_read_at(file, APPLICATION_ID_OFFSET, id, sizeof id, &got, &ignored) == DJ_OK;
+    dj_os_close(&file);
+    return was_read && dj_str_is((dj_str){id, got}, "DEJP");
+}
+
 dj_status dj_store_check_pack_path(const char *path, dj_error *error) {
     dj_path_info existing = dj_os_path_info(path);
-    if (existing.type == DJ_PATH_MISSING || (existing.type == DJ_PATH_FILE && existing.size == 0)) {
-        return DJ_OK;
-    }
-    dj_store *earlier = NULL;
-    dj_status status =
-        dj_store_open(&(dj_store_options){path, .is_pack = true, .only_identify = true}, &earlier, error);
-    dj_store_close(earlier);
-    if (status != DJ_OK) {
-        dj_error_prefix(error, "only an earlier pack is replaced");
-    }
-    return status;
+    bool is_free = existing.type == DJ_PATH_MISSING ||
+                   (existing.type == DJ_PATH_FILE && (existing.size == 0 || has_pack_header(path)));
+    return is_free ? DJ_OK
+                   : DJ_FAIL(error, DJ_INVALID, "%s: exists already, and only an earlier pack is replaced", path);
 }
 
 dj_status dj_store_write_pack(dj_store *store, const char *path, dj_str name, dj_time now, dj_error *error) {

@@ -78,6 +78,8 @@ def test_own_fixes_come_first_then_the_repositorys_then_packs_then_ours(dejafail
     assert found[:3] == ["R1", "repo:zlib", "pack:engine:R1"]
     assert [name.split(":")[0] for name in found[3:]] == ["builtin"]
     text = dejafail.run("match", "-", "--pack", "engine.pack", "--format", "markdown", stdin=log).stdout
+    screen = dejafail.run("match", "-", "--pack", "engine.pack", stdin=log).stdout
+    assert "more fixes: dejafail show pack:engine:F1 and dejafail show builtin:" in screen
     assert text.index("Mine") < text.index("Run bootstrap") < text.index("engine-zlib")
 
 
@@ -139,14 +141,32 @@ def test_a_fix_is_published_as_readers_without_ones_own_rules_see_its_cause(deja
 
 def test_corrections_hold_in_a_pack(dejafail):
     store(dejafail, solved_issue(1, "gizmo.h", "wrong-dev"), issue(2, fenced(missing_header("widget.h"))))
+    dejafail.run("fix", "edit", "X1", "Ask the secret team.")
     dejafail.run("fix", "remove", "X1")
     variant = store_log(dejafail, missing_header("widget_v2.h"))
     dejafail.run("merge", failure_of(dejafail, variant), failure_of(dejafail, "R2"))
     dejafail.run("fix", "add", variant, "Update the submodule.")
     publish(dejafail)
     assert fixes(from_pack(dejafail, GIZMO)) == []
+    assert b"secret" not in (dejafail.folder / "engine.pack").read_bytes()
     for header in ("widget.h", "widget_v2.h"):
         assert fixes(from_pack(dejafail, missing_header(header))) == ["Update the submodule."]
+
+
+def test_a_log_that_was_merged_with_a_solved_thread_gets_its_fix(dejafail):
+    store(dejafail, solved_issue(1, "gizmo.h", "libgizmo-dev"))
+    variant = missing_header("gizmo_v2.h")
+    dejafail.run("merge", "F1", failure_of(dejafail, store_log(dejafail, variant)))
+    publish(dejafail)
+    assert "libgizmo-dev" in fixes(from_pack(dejafail, variant))[0]
+
+
+def test_a_fix_is_reached_past_a_duplicate_that_is_not_published(dejafail):
+    first = issue(1, fenced(GIZMO), ("maintainer", "Duplicate of #2"))
+    store(dejafail, first, issue(2, "It breaks.", ("maintainer", "Duplicate of #3")), solved_issue(3, "a.h", "libgizmo-dev"))
+    expected = fixes(match(dejafail, GIZMO))
+    assert publish(dejafail)["reports"] == 2
+    assert fixes(from_pack(dejafail, GIZMO)) == expected != []
 
 
 def test_a_pack_may_hold_one_project(dejafail):
@@ -155,6 +175,7 @@ def test_a_pack_may_hold_one_project(dejafail):
     dejafail.run("fix", "add", "-", "Only for the site.", "--project", "acme/site", stdin=missing_header("site.h"))
     other = solved_issue(5, "other.h", "other-dev", html_url="https://github.com/acme/site/issues/5")
     store(dejafail, issue(1, fenced(GIZMO)), other)
+    dejafail.run("fix", "move", match(dejafail, missing_header("other.h"))["matches"][0]["fixes"][0]["id"], "F1")
     assert "nothing to publish" in dejafail.run("pack", "none.pack", "--project", "acme/none", status=2).stderr
     result = publish(dejafail, "engine", "--project", "acme/engine", "--name", "Acme")
     assert (result["name"], result["reports"], result["left_out"]) == ("Acme", 1, [])
@@ -170,6 +191,7 @@ def test_only_an_earlier_pack_is_replaced(dejafail, pack):
         assert "only an earlier pack is replaced" in dejafail.run("pack", path, status=2).stderr
         assert path.read_bytes() == before
     assert "--name" in dejafail.run("pack", pack, "--name", "a:b", status=2).stderr
+    pack.write_bytes(pack.read_bytes()[:5000])
     assert dejafail.json("pack", "My engine.v2.pack")["name"] == "My-engine.v2"
     publish(dejafail)
     assert from_pack(dejafail, missing_header("widget.h"))["verdict"] == "known"
@@ -178,10 +200,9 @@ def test_only_an_earlier_pack_is_replaced(dejafail, pack):
 def test_a_pack_cannot_be_changed(dejafail, pack):
     before = pack.read_bytes()
     assert "is a pack" in dejafail.run("import", "-", "--db", pack, stdin=GIZMO, status=2).stderr
-    store_log(dejafail, missing_header("widget.h"))
-    assert "cannot be changed" in dejafail.run("fix", "confirm", "pack:engine:X1", status=2).stderr
     dejafail.run("mismatch", "-", "pack:engine:F1", "--pack", pack, stdin=GIZMO)
-    assert same(from_pack(dejafail, GIZMO)) == []
+    assert "cannot be changed" in dejafail.run("fix", "confirm", "pack:engine:X1", status=2).stderr
+    assert from_pack(dejafail, GIZMO)["matches"] == []
     assert same(from_pack(dejafail, missing_header("gizmo.h", "src/other.c"))) == ["pack:engine:R1"]
     assert pack.read_bytes() == before
 

@@ -134,7 +134,7 @@ def test_a_slow_pattern_is_named_and_skipped(repo, pattern):
 
 
 def test_an_entrys_text_stays_text(repo):
-    text = "Set ${{ matrix.os }} and {{.State}}; $(touch ran)\n::error::forged\n\x1b[2J"
+    text = "Set ${{ matrix.os }} and {{.State}} to {{version}}; $(touch ran)\n::error::forged\n\x1b[2J"
     commit(repo, entry(fix=text, title="\x1b]0;title\x07"))
     assert fixes(match(repo, LOG)) == [text]
     shown = repo.run("match", "-", stdin=LOG).stdout
@@ -143,9 +143,15 @@ def test_an_entrys_text_stays_text(repo):
     assert not (repo.folder / "ran").exists()
 
 
+def test_captures_fill_a_fix(repo):
+    matchers = [{"literal": "fatal error", "pattern": r"(?<part>\w+)\.h: No"}]
+    commit(repo, entry(fix="Run `fetch {{part}}`.", match=matchers))
+    assert fixes(match(repo, LOG)) == ["Run `fetch gizmo`."]
+    assert repo.json("show", "repo:gizmo")["fixes"][0]["text"] == "Run `fetch PART`."
+
+
 def test_a_mismatch_silences_an_entry_for_that_failure(repo):
     commit(repo, entry(match=[{"kind": "missing-header", "subject": ".*"}]))
-    repo.run("import", "-", stdin=missing_header("first.h"))
     repo.run("mismatch", "-", "repo:GIZMO", stdin=missing_header("widget.h"))
     assert same(match(repo, missing_header("widget.h"))) == []
     assert same(match(repo, LOG)) == ["repo:gizmo"]
@@ -187,6 +193,13 @@ def test_a_written_entry_knows_the_failure_on_other_machines(repo):
     assert (fixes(answer), answer["matches"][0]["fixes"][0]["url"]) == ([fix], "https://example.com/1")
     assert same(match(repo, missing_header("widget.h"))) == []
     assert repo.json("rules", "test")["entries"] == 1
+
+
+def test_writing_says_when_others_would_need_ones_own_rules(repo):
+    rule = {"id": "kiln.pot", "role": "cause", "kind": "pot", "literal": "pot-", "pattern": "^kiln: .*pot-"}
+    rules = ("--rules", repo.write("kiln.json", json.dumps({"tool": "kiln", "rules": [rule]})))
+    assert "needs_own_rules" not in repo.json("known", "write", "-", "Fetch it.", *rules, stdin=LOG)
+    assert repo.json("known", "write", "-", "Preheat.", *rules, stdin="kiln: pot-red is too cold\n")["needs_own_rules"]
 
 
 def test_writing_never_replaces_an_entry(repo):

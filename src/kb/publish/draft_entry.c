@@ -1,4 +1,5 @@
 /* Makes an entry for a repository's .dejafail/known from a log and a fix. */
+#include "kb/derive/derive.h"
 #include "kb/derive/reproduce.h"
 #include "kb/derive/scrub.h"
 #include "kb/query/answer.h"
@@ -103,6 +104,35 @@ static dj_status add_overlaps(const dj_answer *answer, size_t cause, dj_str fix,
     return DJ_OK;
 }
 
+/* Whether the example stands for a cause of the log under the shipped rules too, which are all that others have. */
+static dj_status works_for_others(dj_kb *others, dj_str log, dj_str example, dj_arena *arena, bool *works,
+                                  dj_error *error) {
+    dj_rules *rules = NULL;
+    dj_stored_causes causes = {0};
+    dj_str form = {0};
+    DJ_TRY(dj_kb_rules(others, &rules, error));
+    DJ_TRY(dj_derive_causes(rules, &(dj_report){.type = DJ_REPORT_LOG, .body = log}, arena, &causes, error));
+    *works = false;
+    for (size_t i = 0; i < causes.count && !*works; i++) {
+        DJ_TRY(dj_reproduce_cause(others, example, causes.items[i].fingerprint, arena, &form, error));
+        *works = dj_str_equal(form, example);
+    }
+    return DJ_OK;
+}
+
+static dj_status note_if_rules_are_needed(dj_question *question, dj_str example, cJSON *document, dj_error *error) {
+    dj_kb *others = NULL;
+    bool works = true;
+    DJ_TRY(dj_kb_open(&(dj_kb_options){0}, &others, error));
+    dj_status status =
+        works_for_others(others, question->log.diagnosis.excerpt, example, &question->arena, &works, error);
+    dj_kb_close(others);
+    if (!works) {
+        dj_json_add_bool(document, "needs_own_rules", true);
+    }
+    return status;
+}
+
 static dj_status check_request(const dj_diagnosis *diagnosis, const dj_new_fix *fix, dj_error *error) {
     if (fix->text.len > LONGEST_FIX) {
         return DJ_FAIL(error, DJ_TOO_LARGE, "the fix's text is longer than the limit of %d KiB", LONGEST_FIX >> 10);
@@ -129,6 +159,7 @@ static dj_status draft(dj_answer *answer, const dj_new_entry *wanted, cJSON *doc
     dj_str example = {0};
     DJ_TRY(add_overlaps(answer, wanted->fix.cause, text, document, error));
     DJ_TRY(find_example(kb, cause, arena, &example, error));
+    DJ_TRY(kb->rule_files.count ? note_if_rules_are_needed(&answer->question, example, document, error) : DJ_OK);
     DJ_TRY(choose_id(kb, wanted->id, title, arena, &id, error));
 
     cJSON *entry = dj_json_add_object(document, "entry");

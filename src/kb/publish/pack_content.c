@@ -4,6 +4,7 @@
 
 #include "kb/import/record_writer.h"
 #include "kb/publish/log_stand_in.h"
+#include "kb/query/fix_pool.h"
 #include "model/names.h"
 #include "store/failures.h"
 #include "store/fixes.h"
@@ -12,7 +13,7 @@
 #include "store/reports.h"
 #include "store/settings.h"
 
-enum { REPORTS_PER_BATCH = 500 };
+enum { REPORTS_PER_BATCH = 500, LONGEST_DUPLICATE_CHAIN = 4 };
 
 /* A person's fix that is kept with a report which stays private, so another report of its failure must carry it. */
 typedef struct {
@@ -26,8 +27,9 @@ typedef struct {
     dj_record_writer writer;
     dj_arena arena;
     DJ_LIST(loose_fix) loose;
-    dj_map fixed; /* the failures that have a person's fix */
-    dj_map parts; /* the failures before merges that the pack has a report of, each to its failure after them */
+    dj_map fixed;     /* the failures that have a person's fix */
+    dj_map discussed; /* the failures that the pack has a thread of */
+    dj_map parts;     /* the failures before merges that the pack has a report of, each to its failure after them */
 } packing;
 
 static bool is_in_project(const packing *work, int64_t report) {
@@ -47,13 +49,14 @@ static int64_t failure_of(const packing *work, const dj_fix *fix, int64_t report
     return (size_t)fix->cause < causes.count ? causes.items[fix->cause].place.failure : 0;
 }
 
-/* The first pass. A fix that was given to a failure counts wherever that failure is, whichever report keeps it. */
+/* The first pass. A fix that a person wrote for a failure counts in each project of it, whichever report keeps it. */
 static dj_status note_peoples_fixes(void *context, int64_t report, dj_arena *arena, dj_error *error) {
     packing *work = context;
     dj_fixes fixes = dj_store_source_fixes(work->from->store, report, arena);
     for (size_t i = 0; i < fixes.count; i++) {
         dj_fix fix = fixes.items[i];
-        if (!fix.text.len || fix.removed || (!fix.given_to && !is_in_project(work, report))) {
+        if (!fix.text.len || fix.removed ||
+            (!(fix.given_to && dj_fix_is_added(&fix)) && !is_in_project(work, report))) {
             continue;
         }
         fix.failure = failure_of(work, &fix, report, arena);
@@ -100,36 +103,73 @@ static dj_status add_record(packing *work, dj_record *record, const dj_stored_ca
     return work->writer.jobs.count < REPORTS_PER_BATCH ? DJ_OK : dj_record_writer_derive_changed(&work->writer, error);
 }
 
+static bool is_published_thread(const packing *work, int64_t report, dj_arena *arena, dj_report *header) {
+    dj_store *store = work->from->store;
+    return dj_store_load_header(store, report, arena, header) && header->type != DJ_REPORT_LOG &&
+           is_in_project(work, report) &&
+           (header->type == DJ_REPORT_KNOWN || dj_store_causes(store, report, arena).count ||
+            dj_store_report_fixes(store, report, arena).count);
+}
+
+/* Marks the thread as a duplicate of each original of `report`, passing over those that the pack lacks. */
+static dj_status add_originals(packing *work, dj_issue_name thread, int64_t report, int links_left, dj_arena *arena,
+                               dj_error *error) {
+    dj_ids originals = dj_store_originals(work->from->store, report, arena);
+    for (size_t i = 0; i < originals.count; i++) {
+        dj_report original;
+        if (is_published_thread(work, originals.items[i], arena, &original)) {
+            dj_record record = {.type = DJ_RECORD_DUPLICATE, .duplicate = {thread, original.name}};
+            DJ_TRY(dj_record_writer_apply(&work->writer, &record, error));
+        } else if (links_left && i == 0) {
+            DJ_TRY(add_originals(work, thread, originals.items[i], links_left - 1, arena, error));
+        }
+    }
+    return DJ_OK;
+}
+
 /* The second pass. The record has no occurrences, mismatches or voters, since those tell of private builds. */
 static dj_status add_thread(void *context, int64_t report, dj_arena *arena, dj_error *error) {
     packing *work = context;
     dj_store *store = work->from->store;
     dj_record record = {.id = report};
-    dj_stored_causes causes = dj_store_causes(store, report, arena);
-    if (is_log(work, report, arena) || !is_in_project(work, report) ||
-        !dj_store_load_report(store, report, arena, &record.report) ||
-        !(causes.count || record.report.type == DJ_REPORT_KNOWN || dj_store_report_fixes(store, report, arena).count)) {
+    if (!is_published_thread(work, report, arena, &record.report)) {
         return DJ_OK;
     }
+    dj_store_load_report(store, report, arena, &record.report);
     record.report.source = DJ_STR("");
     dj_fixes fixes = dj_store_source_fixes(store, report, arena);
     for (size_t i = 0; i < fixes.count; i++) {
-        /* A mined fix that was removed must be marked so, or it would be mined again. */
-        if (!fixes.items[i].removed || !dj_fix_is_added(&fixes.items[i])) {
-            DJ_PUSH(arena, &record.fixes, fixes.items[i]);
+        dj_fix fix = fixes.items[i];
+        /* A mined fix that was removed needs a mark, or it would be mined again. What a person typed in it stays out.
+         */
+        dj_fix mark = {.id = fix.id, .part = fix.part, .text = DJ_STR("(removed)"), .removed = true};
+        if (!fix.removed || !dj_fix_is_added(&fix)) {
+            DJ_PUSH(arena, &record.fixes, fix.removed ? mark : fix);
         }
     }
-    return add_record(work, &record, &causes, arena, error);
+    dj_stored_causes causes = dj_store_causes(store, report, arena);
+    for (size_t i = 0; i < causes.count; i++) {
+        dj_map_add(&work->discussed, (uint64_t)causes.items[i].place.failure, &arena->failed);
+    }
+    DJ_TRY(add_record(work, &record, &causes, arena, error));
+    return add_originals(work, record.report.name, report, LONGEST_DUPLICATE_CHAIN, arena, error);
 }
 
-/* The third pass: failures with a person's fix that only logs show. */
+/* Whether only logs show this cause, and a person gave it a fix, or merged it with a thread that has one. */
+static bool needs_stand_in(const packing *work, const dj_membership *place, dj_arena *arena) {
+    return !dj_map_get(&work->parts, (uint64_t)place->premerge_id) &&
+           (dj_map_get(&work->fixed, (uint64_t)place->failure) ||
+            (dj_map_get(&work->discussed, (uint64_t)place->failure) &&
+             dj_failure_has_fix(work->from, place->failure, arena)));
+}
+
+/* The third pass. */
 static dj_status add_stand_ins(void *context, int64_t report, dj_arena *arena, dj_error *error) {
     packing *work = context;
     dj_stored_causes causes = dj_store_causes(work->from->store, report, arena);
     for (size_t i = 0; i < causes.count; i++) {
         dj_stored_cause *cause = &causes.items[i];
-        if (!dj_map_get(&work->fixed, (uint64_t)cause->place.failure) ||
-            dj_map_get(&work->parts, (uint64_t)cause->place.premerge_id) || !is_in_project(work, report)) {
+        if (!needs_stand_in(work, &cause->place, arena) || !is_in_project(work, report)) {
             continue;
         }
         dj_record record = {.id = report};
@@ -143,14 +183,7 @@ static dj_status add_stand_ins(void *context, int64_t report, dj_arena *arena, d
     return DJ_OK;
 }
 
-static dj_status add_links(packing *work, dj_error *error) {
-    dj_duplicates duplicates = dj_store_all_duplicates(work->from->store, &work->arena);
-    for (size_t i = 0; i < duplicates.count; i++) {
-        dj_record record = {.type = DJ_RECORD_DUPLICATE, .duplicate = duplicates.items[i]};
-        if (dj_store_find_report(work->writer.kb->store, DJ_REPORT_ISSUE, record.duplicate.duplicate)) {
-            DJ_TRY(dj_record_writer_apply(&work->writer, &record, error));
-        }
-    }
+static dj_status add_merges(packing *work, dj_error *error) {
     for (size_t i = 0; i < work->parts.count; i++) {
         dj_map_entry part = work->parts.entries[i];
         dj_record record = {.type = DJ_RECORD_MERGE, .merge = {(int64_t)part.key, part.value, part.value}};
@@ -176,9 +209,9 @@ static dj_status copy_all(packing *work, cJSON *left_out, dj_error *error) {
     dj_store_reserve_ids(work->writer.kb->store, dj_store_last_ids(store));
     DJ_TRY(dj_store_each_report(store, note_peoples_fixes, work, error));
     DJ_TRY(dj_store_each_report(store, add_thread, work, error));
-    DJ_TRY(work->fixed.count ? dj_store_each_report(store, add_stand_ins, work, error) : DJ_OK);
+    DJ_TRY(dj_store_each_report(store, add_stand_ins, work, error));
     DJ_TRY(dj_record_writer_derive_changed(&work->writer, error));
-    DJ_TRY(add_links(work, error));
+    DJ_TRY(add_merges(work, error));
     list_left_out(work, left_out);
     return dj_arena_check(&work->arena, error);
 }
@@ -188,6 +221,7 @@ dj_status dj_copy_publishable(dj_kb *from, dj_str project, dj_kb *pack, cJSON *l
     dj_status status = copy_all(&work, left_out, error);
     dj_record_writer_free(&work.writer);
     dj_map_free(&work.fixed);
+    dj_map_free(&work.discussed);
     dj_map_free(&work.parts);
     dj_arena_free(&work.arena);
     return status;

@@ -35,15 +35,21 @@ static dj_status read_log(dj_question *question, const dj_input *input, const dj
 /* The user's own database holds the mismatches of the other sources, which are read-only, under their ids. */
 static dj_status drop_refused(dj_question *question, dj_matches *found, dj_error *error) {
     size_t kept = 0;
+    dj_strs dropped = {0};
     for (size_t i = 0; i < found->count; i++) {
         const dj_match *match = &found->items[i];
         dj_str ids[] = {match->id, match->failure};
         bool refused = false;
+        for (size_t k = 0; k < dropped.count && match->cause == DJ_ABSENT; k++) {
+            refused |= dj_str_equal(dropped.items[k], match->id); /* nor may it come back as related */
+        }
         for (size_t k = 0; k < DJ_COUNT(ids) && !refused && match->source->id_prefix.len && ids[k].len; k++) {
             dj_pairs marked = dj_store_settings(question->kb->store, ids[k], &question->arena);
             DJ_TRY(dj_is_refused(question, &marked, match->cause, &refused, error));
         }
-        if (!refused) {
+        if (refused) {
+            DJ_PUSH(&question->arena, &dropped, match->id);
+        } else {
             found->items[kept++] = *match;
         }
     }
