@@ -146,8 +146,9 @@ CREATE TABLE mismatches (
 );
 CREATE UNIQUE INDEX mismatches_by_failure ON mismatches (given_to, key) WHERE given_to > 0;
 
--- The area is 'rules' (users' rule files that shaped the derived data), 'cursor' (where a sync resumes), 'builtin:ID'
--- (mismatches of shipped knowledge), or 'derived', whose 'stamp' names the rules and code that made the derived data.
+-- The area is 'rules' (users' rule files that shaped the derived data), 'cursor' (where a sync resumes), an id such as
+-- 'builtin:ID', 'repo:ID' or 'pack:NAME:F12' (its mismatches), 'pack' (a pack's name and date), or 'derived', whose 'stamp'
+-- names the rules that made the derived data.
 CREATE TABLE settings (
     area TEXT NOT NULL,
     name TEXT NOT NULL,
