@@ -163,7 +163,12 @@ def test_a_log_that_was_merged_with_a_solved_thread_gets_its_fix(dejafail):
 
 def test_a_fix_is_reached_past_a_duplicate_that_is_not_published(dejafail):
     first = issue(1, fenced(GIZMO), ("maintainer", "Duplicate of #2"))
-    store(dejafail, first, issue(2, "It breaks.", ("maintainer", "Duplicate of #3")), solved_issue(3, "a.h", "libgizmo-dev"))
+    store(
+        dejafail,
+        first,
+        issue(2, "It breaks.", ("maintainer", "Duplicate of #3")),
+        solved_issue(3, "a.h", "libgizmo-dev"),
+    )
     expected = fixes(match(dejafail, GIZMO))
     assert publish(dejafail)["reports"] == 2
     assert fixes(from_pack(dejafail, GIZMO)) == expected != []

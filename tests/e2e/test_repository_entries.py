@@ -225,7 +225,9 @@ def test_writing_chooses_a_cause_and_keeps_secrets_out(repo):
     assert "no cause number 3" in repo.run("known", "write", "-", "Fix.", "--cause", "3", stdin=log, status=2).stderr
 
 
-@pytest.mark.parametrize(("log", "reason"), [("All 12 tests passed.\n", "no cause"), ("Segmentation fault (core dumped)\n", "too common")])
+@pytest.mark.parametrize(
+    ("log", "reason"), [("All 12 tests passed.\n", "no cause"), ("Segmentation fault (core dumped)\n", "too common")]
+)
 def test_writing_refuses_what_would_match_wrongly(repo, log, reason):
     assert reason in repo.run("known", "write", "-", "Fix.", stdin=log, status=2).stderr
     assert not (repo.folder / ".dejafail").exists()
