@@ -1,6 +1,7 @@
 #include "cli/backend.h"
 
 #include "cli/repository.h"
+#include "model/names.h"
 #include "os/variables.h"
 #include "remote/remote.h"
 
@@ -120,7 +121,7 @@ dj_status dj_backend_call(dj_cli *cli, dj_route_id route, const dj_input *log, c
 }
 
 dj_status dj_backend_open_to_show(dj_cli *cli, dj_str id, dj_error *error) {
-    bool may_be_here = dj_backend_is_remote(cli) && dj_str_starts(id, "repo:");
+    bool may_be_here = dj_backend_is_remote(cli) && dj_str_starts(id, DJ_REPOSITORY_PREFIX);
     dj_entry_files files = may_be_here ? dj_repository_entries(&cli->arena) : (dj_entry_files){0};
     return files.count ? open_entries(cli, files, &cli->kb, error) : dj_backend_open(cli, DJ_CLI_READ, error);
 }

@@ -10,10 +10,10 @@ static bool is_id(dj_str word) {
 
 /* What an id such as builtin:ID belongs to; NULL for any other word. */
 static const char *read_only_source(dj_str id) {
-    return dj_str_starts(id, "builtin:") ? "shipped knowledge"
-           : dj_str_starts(id, "repo:")  ? "a repository's entry"
-           : dj_str_starts(id, "pack:")  ? "a pack"
-                                         : NULL;
+    return dj_str_starts(id, DJ_BUILTIN_PREFIX)      ? "shipped knowledge"
+           : dj_str_starts(id, DJ_REPOSITORY_PREFIX) ? "a repository's entry"
+           : dj_str_starts(id, DJ_PACK_PREFIX)       ? "a pack"
+                                                     : NULL;
 }
 
 static dj_status add_for_log(dj_cli *cli, dj_str path, cJSON **result, dj_error *error) {

@@ -7,9 +7,9 @@
 #include "os/whole_files.h"
 
 /* A file holds a list, so that more entries can be added to it. */
-static dj_status format_file(const cJSON *entry, dj_arena *arena, dj_str *text, dj_error *error) {
-    cJSON *list = cJSON_CreateArrayReference(entry);
-    char *printed = list ? cJSON_Print(list) : NULL;
+static dj_status format_file(cJSON *entry, dj_arena *arena, dj_str *text, dj_error *error) {
+    cJSON *list = cJSON_CreateArray();
+    char *printed = cJSON_AddItemReferenceToArray(list, entry) ? cJSON_Print(list) : NULL;
     dj_buf out = {0};
     for (const char *c = printed; c && *c; c++) { /* cJSON puts tabs, which no string holds unescaped */
         dj_buf_add(&out, *c != '\t' ? (dj_str){c, 1} : c[-1] == ':' ? DJ_STR(" ") : DJ_STR("  "));
@@ -23,13 +23,10 @@ static dj_status format_file(const cJSON *entry, dj_arena *arena, dj_str *text, 
 }
 
 static dj_status save(dj_cli *cli, cJSON *draft, dj_error *error) {
-    const cJSON *entry = dj_json_get(draft, "entry");
-    cJSON *alone = cJSON_Duplicate(entry, true);
+    cJSON *entry = dj_json_get(draft, "entry");
     dj_str folder = {0};
     dj_str text = {0};
-    dj_status status = alone ? format_file(alone, &cli->arena, &text, error) : DJ_FAIL_MEMORY(error);
-    cJSON_Delete(alone);
-    DJ_TRY(status);
+    DJ_TRY(format_file(entry, &cli->arena, &text, error));
     DJ_TRY(dj_entries_folder(&cli->arena, &folder, error));
     dj_str path = dj_arena_printf(&cli->arena, "%s/%s.json", folder.ptr, dj_json_str(entry, "id").ptr);
     DJ_TRY(dj_arena_check(&cli->arena, error));
@@ -37,7 +34,7 @@ static dj_status save(dj_cli *cli, cJSON *draft, dj_error *error) {
         return DJ_FAIL(error, DJ_INVALID, "%s exists already; give another --id", path.ptr);
     }
     DJ_TRY(dj_os_make_folders(folder.ptr, error));
-    status = dj_os_write_file(path.ptr, text, error);
+    dj_status status = dj_os_write_file(path.ptr, text, error);
     if (status != DJ_OK) {
         dj_error_prefix(error, "%s", path.ptr);
     }

@@ -16,7 +16,7 @@
 
 enum { LONGEST_FIX = 64 << 10 };
 
-static dj_status scrub_fix_text(dj_str text, cJSON *document, dj_arena *arena, dj_str *scrubbed, dj_error *error) {
+dj_status dj_scrub_fix_text(dj_str text, cJSON *document, dj_arena *arena, dj_str *scrubbed, dj_error *error) {
     *scrubbed = dj_scrub_text(arena, dj_str_trim(text));
     if (!dj_str_equal(dj_redact(arena, text), text)) {
         dj_json_add_bool(document, "redacted", true);
@@ -86,7 +86,7 @@ dj_status dj_enter_fix(dj_kb *kb, const dj_owner *owner, const dj_new_fix *fix, 
                       .created = fix->now,
                       .author = dj_scrub_text(arena, fix->author),
                       .url = dj_scrub_text(arena, fix->url)};
-    DJ_TRY(scrub_fix_text(fix->text, document, arena, &entered.text, error));
+    DJ_TRY(dj_scrub_fix_text(fix->text, document, arena, &entered.text, error));
     dj_fix earlier;
     *id = fix_with_text(kb, owner, entered.text, arena);
     if (dj_store_load_fix(kb->store, *id, arena, &earlier)) {
@@ -227,7 +227,7 @@ static dj_status change(dj_kb *kb, dj_fix *fix, dj_fix_action action, dj_str arg
         fix->removed &= action == DJ_FIX_REJECT;
         break;
     case DJ_FIX_EDIT:
-        DJ_TRY(scrub_fix_text(argument, document, arena, &fix->text, error));
+        DJ_TRY(dj_scrub_fix_text(argument, document, arena, &fix->text, error));
         fix->edited = !dj_fix_is_added(fix);
         fix->removed = false;
         break;

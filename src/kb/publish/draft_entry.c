@@ -2,15 +2,15 @@
 #include "kb/derive/derive.h"
 #include "kb/derive/reproduce.h"
 #include "kb/derive/scrub.h"
+#include "kb/edit/fix.h"
 #include "kb/query/answer.h"
 #include "kb/query/entry_source.h"
 #include "kb/query/sources.h"
 #include "known/entry_check.h"
 #include "model/names.h"
 #include "text/local_paths.h"
-#include "text/redact.h"
 
-enum { MOST_CONTEXT = 16, LONGEST_TITLE = 120, LONGEST_MADE_ID = 60, LONGEST_FIX = 64 << 10 };
+enum { MOST_CONTEXT = 16, LONGEST_TITLE = 120, LONGEST_MADE_ID = 60 };
 
 static dj_str with_context(const dj_cause *cause, int64_t lines, dj_arena *arena) {
     dj_buf text = {0};
@@ -134,9 +134,6 @@ static dj_status note_if_rules_are_needed(dj_question *question, dj_str example,
 }
 
 static dj_status check_request(const dj_diagnosis *diagnosis, const dj_new_fix *fix, dj_error *error) {
-    if (fix->text.len > LONGEST_FIX) {
-        return DJ_FAIL(error, DJ_TOO_LARGE, "the fix's text is longer than the limit of %d KiB", LONGEST_FIX >> 10);
-    }
     if (!diagnosis->causes.count) {
         return DJ_FAIL(error, DJ_INVALID,
                        "no cause was found in it. Write the entry by hand, with a literal or a pattern");
@@ -153,7 +150,8 @@ static dj_status draft(dj_answer *answer, const dj_new_entry *wanted, cJSON *doc
     dj_arena *arena = &answer->question.arena;
     DJ_TRY(check_request(&answer->question.log.diagnosis, &wanted->fix, error));
     const dj_cause *cause = &answer->question.log.diagnosis.causes.items[wanted->fix.cause];
-    dj_str text = dj_scrub_text(arena, wanted->fix.text);
+    dj_str text = {0};
+    DJ_TRY(dj_scrub_fix_text(wanted->fix.text, document, arena, &text, error));
     dj_str title = wanted->title.len ? dj_scrub_text(arena, wanted->title) : title_of(cause, arena);
     dj_str id = {0};
     dj_str example = {0};
@@ -171,9 +169,6 @@ static dj_status draft(dj_answer *answer, const dj_new_entry *wanted, cJSON *doc
     dj_json_add_text(fix, "standing", dj_standing_names[wanted->fix.standing]);
     dj_json_add_optional(fix, "evidence", dj_scrub_text(arena, wanted->fix.url));
     dj_json_add_str(dj_json_add_array(entry, "examples"), NULL, example);
-    if (!dj_str_equal(dj_redact(arena, wanted->fix.text), wanted->fix.text)) {
-        dj_json_add_bool(document, "redacted", true);
-    }
     return dj_arena_check(arena, error);
 }
 

@@ -13,7 +13,7 @@
 #include "store/reports.h"
 #include "store/settings.h"
 
-enum { REPORTS_PER_BATCH = 500, LONGEST_DUPLICATE_CHAIN = 4 };
+enum { REPORTS_PER_BATCH = 500 };
 
 /* A person's fix that is kept with a report which stays private, so another report of its failure must carry it. */
 typedef struct {
@@ -152,7 +152,7 @@ static dj_status add_thread(void *context, int64_t report, dj_arena *arena, dj_e
         dj_map_add(&work->discussed, (uint64_t)causes.items[i].place.failure, &arena->failed);
     }
     DJ_TRY(add_record(work, &record, &causes, arena, error));
-    return add_originals(work, record.report.name, report, LONGEST_DUPLICATE_CHAIN, arena, error);
+    return add_originals(work, record.report.name, report, DJ_LONGEST_DUPLICATE_CHAIN, arena, error);
 }
 
 /* Whether only logs show this cause, and a person gave it a fix, or merged it with a thread that has one. */

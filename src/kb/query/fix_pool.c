@@ -10,7 +10,7 @@
 #include "store/occurrences.h"
 #include "store/reports.h"
 
-enum { LONGEST_DUPLICATE_CHAIN = 4, MOST_LINKS = 4 };
+enum { MOST_LINKS = 4 };
 
 /* Within one standing. A mined score runs from 0 to 1, and an agreement of versions from -1 to 1. */
 static const double OWN_THREAD_BONUS = 0.25;
@@ -105,7 +105,7 @@ static void add_thread(dj_fix_pool *pool, int64_t report, const dj_stored_causes
     }
     if (share_a_part(causes, cause, 0)) { /* links are about the failure that opened the thread */
         add_linked(pool, report, dj_store_originals(pool->kb->store, report, pool->arena), false,
-                   LONGEST_DUPLICATE_CHAIN);
+                   DJ_LONGEST_DUPLICATE_CHAIN);
         DJ_PUSH(pool->arena, &pool->referring, report);
     }
 }
@@ -159,7 +159,7 @@ static void follow_referrals(dj_fix_pool *pool) {
     for (size_t i = 0; i < pool->referring.count; i++) {
         int64_t thread = pool->referring.items[i];
         add_linked(pool, thread, dj_store_referrals(pool->kb->store, thread, pool->arena), true,
-                   LONGEST_DUPLICATE_CHAIN);
+                   DJ_LONGEST_DUPLICATE_CHAIN);
     }
     size_t kept = own;
     for (size_t i = own; i < pool->fixes.count; i++) {

@@ -5,6 +5,8 @@
 #include "kb/handle.h"
 #include "model/stored.h"
 
+enum { DJ_LONGEST_DUPLICATE_CHAIN = 4 }; /* how many "duplicate of" links are followed to a fix */
+
 /* Start from {kb, arena}. Running out of memory fails the arena. */
 typedef struct {
     dj_kb *kb;
