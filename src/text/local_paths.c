@@ -85,18 +85,6 @@ static size_t path_length(dj_str text, size_t root) {
     }
 }
 
-/* Whether it lies where no project is built. */
-static bool is_system_path(dj_str path) {
-    static const char *const folders[] = {"/bin/",      "/sbin/",    "/lib/",       "/lib64/",      "/usr/bin/",
-                                          "/usr/sbin/", "/usr/lib/", "/usr/lib64/", "/usr/include/"};
-    for (size_t i = 0; i < DJ_COUNT(folders); i++) {
-        if (dj_str_starts(path, folders[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static dj_str last_name(dj_str path) {
     while (path.len && is_separator(path.ptr[path.len - 1])) {
         path.len--;
@@ -107,8 +95,7 @@ static dj_str last_name(dj_str path) {
 /* A single name after a slash is as likely an option, such as /WX. After two, only a file is no Bazel label. */
 static bool has_local_folders(dj_str path) {
     dj_str name = last_name(path);
-    return name.len && name.ptr > path.ptr + 1 && !is_system_path(path) &&
-           (!dj_str_starts(path, "//") || dj_str_has(name, "."));
+    return name.len && name.ptr > path.ptr + 1 && (!dj_str_starts(path, "//") || dj_str_has(name, "."));
 }
 
 dj_str dj_without_local_folders(dj_arena *arena, dj_str text) {

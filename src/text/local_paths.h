@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-/* A path that leaves the project becomes its last name, so /work/app/a.c is a.c. One like /usr/bin/ld stays. */
+/* A path that leaves the project becomes its last name, so /work/app/a.c is a.c. */
 dj_str dj_without_local_folders(dj_arena *arena, dj_str text);
 
 #endif

@@ -15,6 +15,7 @@ static void test_an_absolute_path_keeps_its_last_name(void **state) {
            "cc -Iinclude -o app 'b.c' --sysroot=sdk");
     expect("at run (file:///srv/app/main.js:4:2)", "at run (main.js:4:2)");
     expect("cannot enter /srv/app and src/lib", "cannot enter app and src/lib");
+    expect("/usr/bin/ld: /lib/app/a.o: bad relocation", "ld: a.o: bad relocation");
     expect("PATH=/srv/a/bin:/srv/b/tools", "PATH=bin:tools");
 }
 
@@ -38,9 +39,11 @@ static void test_a_path_is_found_however_it_is_wrapped(void **state) {
 static void test_what_is_no_local_path_stays(void **state) {
     (void)state;
     static const char *const texts[] = {
-        "/usr/bin/ld: cannot find -lz",       "pre-commit/hooks and x86-linux/lib",
-        "GET https://example.com/a/b failed", "target //app/core:lib and @zlib//src:z",
-        "cl /WX /std:c++17 src/a.cpp",        "3/4 tests passed / 1 failed",
+        "pre-commit/hooks and x86-linux/lib",
+        "GET https://example.com/a/b failed",
+        "target //app/core:lib and @zlib//src:z",
+        "cl /WX /std:c++17 src/a.cpp",
+        "3/4 tests passed / 1 failed",
     };
     for (size_t i = 0; i < DJ_COUNT(texts); i++) {
         expect(texts[i], texts[i]);
