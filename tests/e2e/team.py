@@ -100,6 +100,7 @@ class Team:
         """Builds a fresh clone. Gives the answer, or None for a pass."""
         output = self.dejafail.folder / f"answer{next(self.count)}.json"
         done = self.build(self.clone(ref, depth, merged), "--json", "--output", output, **options)
+        assert output.exists() or not done.returncode, done.stderr
         return json.loads(output.read_text()) if done.returncode else None
 
     def propose(self, ref, **options):
