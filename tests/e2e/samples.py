@@ -101,5 +101,11 @@ def two_failures(first, second):
     return missing_header(first, "one.c") + missing_header(second, "two.c")
 
 
+def stored_bytes(dejafail):
+    """The database with its journals."""
+    files = dejafail.db.parent.glob(f"{dejafail.db.name}*")
+    return b"".join(path.read_bytes() for path in files if not path.name.endswith("-shm"))
+
+
 def is_sound(dejafail):
     return {check["status"] for check in dejafail.json("doctor")["checks"]} == {"ok"}

@@ -18,15 +18,12 @@ from samples import (
     solved_issue,
     store,
     store_log,
+    stored_bytes,
     two_failures,
 )
 
 GIZMO = solved_issue(1, "gizmo.h", "libgizmo-dev")
 OLD, RECENT, CUT = ("--when", "2020-01-01"), ("--when", "2026-01-02"), ("--before", "2026-01-01")
-
-
-def stored_bytes(dejafail):
-    return b"".join(path.read_bytes() for path in dejafail.db.parent.iterdir() if not path.name.endswith("-shm"))
 
 
 @pytest.mark.parametrize("what", [("R2",), ("--project", "acme/secret"), ("--before", "2025-01-01")])

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from samples import is_sound, missing_header
+from samples import is_sound, missing_header, stored_bytes
 from serving import Server
 from team import BROKEN, FLAKE, OTHER, failing_test, learned
 from upheavals import NEW_RULES, export_and_import
@@ -206,10 +206,6 @@ def test_several_jobs_learn_one_fix(team):
         for job in ("linux", "mac"):
             team.ci(job=job)
     assert [fix["standing"] for fix in learned(team.match(BROKEN))] == ["suggested"]
-
-
-def stored_bytes(dejafail):
-    return b"".join(path.read_bytes() for path in dejafail.db.parent.iterdir())
 
 
 def test_a_pack_has_only_confirmed_fixes_and_nothing_of_the_runs(team, dejafail):
