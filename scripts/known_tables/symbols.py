@@ -50,6 +50,13 @@ def without_shared(rows: list[Row], found: list[set[str]]) -> list[Row]:
     return rows
 
 
+def titles(flag: str) -> set[str]:
+    """What people call the library in a search: `curl` or `libcurl` for `-lcurl`. A letter or two alone says nothing."""
+    found = re.match(r"-l([\w+]+)|-(pthread)", flag)
+    name = (found[1] or found[2]).lower() if found else ""
+    return {title for title in (name, f"lib{name}") if name and len(title) > 2}
+
+
 def unix(release: Release, judge: Judge) -> Table:
     rows = chosen("symbols")
     always_linked = exported(release, "libc6", "libc.so.6")
@@ -59,7 +66,9 @@ def unix(release: Release, judge: Judge) -> Table:
         else set()
         for row in rows
     ]
-    return Table("the libraries' dynamic symbols", "library flag symbols[]", without_shared(rows, found))
+    for row in rows:
+        row.names["titles"] = titles(row.values["flag"])
+    return Table("the libraries' dynamic symbols", "library flag titles[nocase] symbols[]", without_shared(rows, found))
 
 
 def imported(folder: Path, library: str) -> set[str]:

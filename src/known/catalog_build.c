@@ -94,7 +94,7 @@ static void add_matcher(dj_catalog_builder *builder, const cJSON *json) {
                                 .same_as_example = dj_json_bool(json, "same_as_example"),
                                 .narrowness = narrowness_of(json, literal)};
     matcher.literal = add_text(builder, literal);
-    matcher.kind = add_field(builder, json, "kind");
+    matcher.kind = add_searchable(builder, json, "kind");
     matcher.subject = add_field(builder, json, "subject");
     matcher.file = add_field(builder, json, "file");
     matcher.pattern = add_field(builder, json, "pattern");

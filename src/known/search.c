@@ -42,6 +42,11 @@ static size_t weight_of(const dj_catalog *catalog, const dj_entry *entry, const 
             return ELSEWHERE;
         }
     }
+    for (uint32_t i = entry->matchers; i < entry->matchers_end; i++) {
+        if (field_holds(catalog, catalog->matchers[i].kind, word)) {
+            return ELSEWHERE;
+        }
+    }
     return field_holds(catalog, entry->explanation, word) ? ELSEWHERE : 0;
 }
 
