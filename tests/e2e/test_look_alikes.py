@@ -28,6 +28,8 @@ TEMPLATES = [
         "docs/requirements.txt",
         "requirements.txt",
     ),
+    ("{}: Bad address\n", "/usr/bin/bash: out/gen.exe", "tar: docs.tar: Cannot write"),
+    ("{}: Bad address\n", "cp: error writing 'ring.o'", "tar: docs.tar: Cannot write"),
     (OPERANDS, "<", "=="),
     (OVERLOAD, "Ring", "Layer"),
 ]
@@ -63,6 +65,7 @@ def test_each_bare_assertion_of_a_test_is_its_own_failure(dejafail):
     [
         (RUSTC.format(""), "``" + RUSTC.format("`")),
         (DART, "Error (Xcode): " + DART),
+        ("/usr/bin/bash: line 1: out/gen.exe: Bad address\n", "bash.exe: C:/out/protoc: Bad address\n"),
         ("a.c:9:5: " + NEGATIVE, NEGATIVE),
         ("a.c:9:5: " + NEGATIVE, "**" + NEGATIVE),
         ("ld: file not found: /opt/a/libring.a\n", "Error (Xcode): File not found: /opt/b/libring.a\n"),

@@ -169,7 +169,7 @@ static void the_file_counts_by_kind(void **state) {
                      (cause){"compile-error", "mismatched types", "", "C:\\b\\cart.rs", ""}));
     assert_false(same((cause){"compile-error", "mismatched types", "", "cart/mod.rs", ""},
                       (cause){"compile-error", "mismatched types", "", "tax/mod.rs", ""}));
-    assert_true(same((cause){"bad-address", "protoc", "", "a", ""}, (cause){"bad-address", "flatc", "", "b", ""}));
+    assert_true(same((cause){"disk-full", "protoc", "", "a", ""}, (cause){"disk-full", "flatc", "", "b", ""}));
 }
 
 static bool same_in_two_files(const char *message) {
