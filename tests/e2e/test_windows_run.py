@@ -116,6 +116,7 @@ def test_a_failed_script_keeps_its_code_and_is_explained(dejafail):
 def test_a_silent_crash_is_named(dejafail, code, name):
     status, messages = status_of(dejafail, "run", PROBE, "exit", code)
     assert status == code and name in messages
+    assert ("which DLL it lacks" in messages) == (name == "DLL_NOT_FOUND")
 
 
 @pytest.mark.parametrize("crash", ["exception", "abort"])
