@@ -51,7 +51,7 @@ def without_shared(rows: list[Row], found: list[set[str]]) -> list[Row]:
 
 
 def titles(flag: str) -> set[str]:
-    """What people call the library in a search: `curl` or `libcurl` for `-lcurl`. A letter or two alone says nothing."""
+    """What people call the library in a search: `curl` or `libcurl` for `-lcurl`. Two letters are too few."""
     found = re.match(r"-l([\w+]+)|-(pthread)", flag)
     name = (found[1] or found[2]).lower() if found else ""
     return {title for title in (name, f"lib{name}") if name and len(title) > 2}
