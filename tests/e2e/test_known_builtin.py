@@ -37,6 +37,12 @@ def test_advice_does_not_make_a_failure_known(dejafail):
     assert answer["causes"][0]["advice"]
 
 
+def test_a_missing_dll_is_not_blamed_for_the_next_commands_error(dejafail):
+    log = 'FAILED: [code=3221225781] gen.h\ncmd.exe /C "gen.exe"\nFAILED: [code=1] b.h\nerror: b.fbs has no root\n'
+    [cause] = [cause for cause in match(dejafail, log)["causes"] if "b.fbs" in cause["text"]]
+    assert "DLL" not in cause.get("advice", "")
+
+
 @pytest.mark.parametrize("symbols", [["sqrt", "pow"], ["sqrt", "pow", "sin", "cos", "tan"]])
 def test_symbols_of_one_library_give_its_flag(dejafail, symbols):
     assert "`-lm`" in fix_texts(match(dejafail, undefined(*symbols)))[0]
