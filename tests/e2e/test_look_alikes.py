@@ -30,6 +30,7 @@ TEMPLATES = [
     ),
     ("{}: Bad address\n", "/usr/bin/bash: out/gen.exe", "tar: docs.tar: Cannot write"),
     ("{}: Bad address\n", "cp: error writing 'ring.o'", "tar: docs.tar: Cannot write"),
+    ("{}: " + "very/deep/" * 30 + "ring.o: Bad address\n", "cp", "tar"),
     (OPERANDS, "<", "=="),
     (OVERLOAD, "Ring", "Layer"),
 ]
